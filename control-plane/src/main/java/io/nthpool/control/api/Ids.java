@@ -1,0 +1,16 @@
+package io.nthpool.control.api;
+
+import java.util.UUID;
+import org.hibernate.id.uuid.UuidVersion7Strategy;
+
+public final class Ids {
+    /** Sorts before every id. */
+    public static final UUID BEFORE_ALL = new UUID(0, 0);
+
+    private Ids() {}
+
+    /** Ordered by time, so that paging by id lists things in the order in which they were made. */
+    public static UUID next() {
+        return UuidVersion7Strategy.INSTANCE.generateUuid(null);
+    }
+}

@@ -1,0 +1,25 @@
+package io.nthpool.control.api;
+
+import java.util.regex.Pattern;
+
+/** The names of tenants and pools, and subdomains: DNS labels without the {@code --} that joins two of them. */
+public final class Names {
+    public static final int MAX_LABEL = 63;
+
+    private static final Pattern LABEL = Pattern.compile("[a-z0-9]+(-[a-z0-9]+)*");
+
+    private Names() {}
+
+    public static boolean isValid(String name) {
+        return name.length() <= MAX_LABEL && LABEL.matcher(name).matches();
+    }
+
+    public static void require(String field, String name, int maxLength) {
+        if (!isValid(name) || name.length() > maxLength) {
+            throw ApiException.invalid(
+                    field,
+                    "must be 1 to " + maxLength
+                            + " lower-case letters, digits and single hyphens, with no hyphen first or last");
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package io.nthpool.control.node;
+
+import static java.util.Objects.requireNonNull;
+
+import io.nthpool.control.ledger.Entry;
+import io.nthpool.control.ledger.Ledger;
+import io.nthpool.control.placement.Placements;
+import io.nthpool.control.pool.KeyService;
+import io.nthpool.control.pool.PoolService;
+import io.nthpool.control.tenant.TenantService;
+import io.nthpool.model.cluster.Heartbeat;
+import io.nthpool.model.node.ConfigUpdate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.support.TransactionTemplate;
+
+/** Reads what a gateway at one config version needs to reach the stored one. */
+@Component
+class ConfigFeed {
+    private final Ledger ledger;
+    private final TenantService tenants;
+    private final PoolService pools;
+    private final KeyService keys;
+    private final Placements placements;
+    private final TransactionTemplate oneInstant;
+
+    ConfigFeed(
+            Ledger ledger,
+            TenantService tenants,
+            PoolService pools,
+            KeyService keys,
+            Placements placements,
+            PlatformTransactionManager transactions) {
+        this.ledger = ledger;
+        this.tenants = tenants;
+        this.pools = pools;
+        this.keys = keys;
+        this.placements = placements;
+        this.oneInstant = new TransactionTemplate(transactions);
+        oneInstant.setReadOnly(true);
+        oneInstant.setIsolationLevel(TransactionDefinition.ISOLATION_REPEATABLE_READ);
+    }
+
+    /** A snapshot for {@link Heartbeat#NO_CONFIG}, or when the changes since are no longer known. */
+    ConfigUpdate after(long since) {
+        return requireNonNull(oneInstant.execute(transaction -> {
+            long version = ledger.read().version();
+            return Optional.of(since)
+                    .filter(known -> known != Heartbeat.NO_CONFIG)
+                    .flatMap(known -> ledger.changesBetween(known, version))
+                    .map(changed -> changes(since, version, changed))
+                    .orElseGet(() -> new ConfigUpdate(
+                            true,
+                            since,
+                            version,
+                            tenants.configs(null),
+                            pools.configs(null),
+                            keys.configs(null),
+                            placements.configs(null),
+                            List.of()));
+        }));
+    }
+
+    private ConfigUpdate changes(long since, long version, Map<Entry.Kind, Set<UUID>> changed) {
+        List<UUID> removed = new ArrayList<>();
+        return new ConfigUpdate(
+                false,
+                since,
+                version,
+                load(changed.get(Entry.Kind.TENANT), tenants::configs, ConfigUpdate.TenantConfig::id, removed),
+                load(changed.get(Entry.Kind.POOL), pools::configs, ConfigUpdate.PoolConfig::id, removed),
+                load(changed.get(Entry.Kind.KEY), keys::configs, ConfigUpdate.KeyConfig::id, removed),
+                load(changed.get(Entry.Kind.GROUP), placements::configs, ConfigUpdate.GroupConfig::id, removed),
+                removed);
+    }
+
+    /** Whatever changed and is not there any more has been deleted. */
+    private static <T> List<T> load(
+            @Nullable Set<UUID> ids, Function<Set<UUID>, List<T>> loader, Function<T, UUID> idOf, List<UUID> removed) {
+        if (ids == null) {
+            return List.of();
+        }
+        List<T> found = loader.apply(ids);
+        found.forEach(thing -> ids.remove(idOf.apply(thing)));
+        removed.addAll(ids);
+        return found;
+    }
+}

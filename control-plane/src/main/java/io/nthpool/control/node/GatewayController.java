@@ -1,0 +1,82 @@
+package io.nthpool.control.node;
+
+import io.nthpool.control.ControlSettings;
+import io.nthpool.control.api.ApiException;
+import io.nthpool.control.ledger.Signals;
+import io.nthpool.model.Json;
+import io.nthpool.model.cluster.Heartbeat;
+import io.nthpool.model.node.ConfigUpdate;
+import io.nthpool.model.node.NodeApi;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.ModelAttribute;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RestController;
+
+/** The {@link NodeApi}. */
+@RestController
+class GatewayController {
+    private final NodeService nodes;
+    private final ConfigFeed feed;
+    private final Signals signals;
+    private final boolean plaintextAllowed;
+
+    GatewayController(NodeService nodes, ConfigFeed feed, Signals signals, ControlSettings settings) {
+        this.nodes = nodes;
+        this.feed = feed;
+        this.signals = signals;
+        this.plaintextAllowed = settings.clusterPlaintext();
+    }
+
+    /** Runs before every handler here. */
+    @ModelAttribute
+    void requirePrivateLink(HttpServletRequest request) throws UnknownHostException {
+        if (!request.isSecure()
+                && !plaintextAllowed
+                && !InetAddress.getByName(request.getRemoteAddr()).isLoopbackAddress()) {
+            throw new ApiException(
+                    HttpStatus.FORBIDDEN, "tls_required", "Off loopback, gateways must connect over TLS");
+        }
+    }
+
+    @PostMapping(NodeApi.JOIN)
+    NodeApi.Grant join(@RequestBody NodeApi.JoinRequest request) {
+        return nodes.join(request);
+    }
+
+    @PostMapping(NodeApi.HEARTBEAT)
+    NodeApi.Grant heartbeat(@RequestBody NodeApi.HeartbeatRequest request) {
+        return nodes.heartbeat(request);
+    }
+
+    @PostMapping(NodeApi.LEAVE)
+    void leave(@RequestBody NodeApi.LeaveRequest request) {
+        nodes.leave(request);
+    }
+
+    /** Holds a thread for as long as the gateway listens, and no database connection between updates. */
+    @GetMapping(NodeApi.CONFIG)
+    void stream(HttpServletResponse response) throws IOException, InterruptedException {
+        response.setContentType(MediaType.APPLICATION_NDJSON_VALUE);
+        response.flushBuffer();
+        OutputStream out = response.getOutputStream();
+        long sent = Heartbeat.NO_CONFIG;
+        while (!signals.isClosed()) {
+            long seen = signals.configChange().rings();
+            ConfigUpdate update = feed.after(sent);
+            out.write(Json.TOLERANT.writeValueAsBytes(update));
+            out.write('\n');
+            out.flush();
+            sent = update.version();
+            signals.configChange().awaitRingAfter(seen, ConfigUpdate.KEEP_ALIVE);
+        }
+    }
+}

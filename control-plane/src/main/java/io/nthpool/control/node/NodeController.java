@@ -1,0 +1,125 @@
+package io.nthpool.control.node;
+
+import io.nthpool.control.access.OperatorOnly;
+import io.nthpool.control.api.ApiException;
+import io.nthpool.control.api.Paging;
+import io.nthpool.control.ledger.Entry;
+import io.nthpool.control.ledger.Ledger;
+import io.nthpool.control.ledger.Writes;
+import io.nthpool.control.placement.Placements;
+import io.nthpool.model.cluster.Heartbeat;
+import io.nthpool.model.cluster.Member;
+import io.nthpool.model.cluster.Renewal;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping("/api/v1/nodes")
+@Tag(name = "Nodes")
+class NodeController {
+    enum State {
+        STARTING,
+        READY,
+        DRAINING,
+        /** Its stored lease has run out, and it may still be admitting in failsafe. */
+        SILENT,
+        /** It will not be renewed, and its groups are about to move. */
+        DEPOSED
+    }
+
+    /** @param drainingGroups those that it has handed over and still has requests running for */
+    record NodeView(
+            String id,
+            UUID incarnation,
+            State state,
+            String peerUrl,
+            Instant lastHeartbeat,
+            long configVersion,
+            long configLag,
+            int groups,
+            int drainingGroups) {}
+
+    private final NodeService nodes;
+    private final Ledger ledger;
+    private final Placements placements;
+    private final Writes writes;
+
+    NodeController(NodeService nodes, Ledger ledger, Placements placements, Writes writes) {
+        this.nodes = nodes;
+        this.ledger = ledger;
+        this.placements = placements;
+        this.writes = writes;
+    }
+
+    @GetMapping
+    @OperatorOnly
+    @Operation(summary = "List the gateways (operator)")
+    Paging.Page<NodeView> listNodes(@ParameterObject Paging paging) {
+        Entry entry = ledger.read();
+        String after = paging.afterName();
+        Stream<NodeView> views = entry.roster().members().stream()
+                .filter(member -> member.node().id().compareTo(after) > 0)
+                .sorted(Comparator.comparing(member -> member.node().id()))
+                .map(member -> view(member, entry));
+        return paging.page(views, NodeView::id);
+    }
+
+    @GetMapping("/{id}")
+    @OperatorOnly
+    @Operation(summary = "Read a gateway (operator)")
+    NodeView getNode(@PathVariable String id) {
+        Entry entry = ledger.read();
+        return view(entry.roster().named(id).orElseThrow(() -> ApiException.notFound("node")), entry);
+    }
+
+    @DeleteMapping("/{id}")
+    @OperatorOnly
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    @Operation(summary = "Evict a gateway that is gone; force=true vouches for that if it has groups (operator)")
+    ResponseEntity<Writes.Stored<Void>> evictNode(
+            @PathVariable String id, @RequestParam(defaultValue = "false") boolean force) {
+        return writes.delete(entry -> nodes.evict(entry, id, force));
+    }
+
+    private NodeView view(Member member, Entry entry) {
+        Renewal.Node node = member.node();
+        Member.Contact contact = member.state().contact();
+        return new NodeView(
+                node.id(),
+                node.incarnation(),
+                state(member, entry.roster().now()),
+                node.peerUrl(),
+                Instant.ofEpochMilli(contact.renewedAt()),
+                contact.configVersion(),
+                entry.version() - contact.configVersion(),
+                placements.countOwned(node.incarnation()),
+                placements.countDraining(node.incarnation()));
+    }
+
+    private static State state(Member member, long now) {
+        Member.State stored = member.state();
+        if (stored.suspicion() != null) {
+            return State.DEPOSED;
+        }
+        if (member.isExpired(now)) {
+            return State.SILENT;
+        }
+        return stored.contact().leaving()
+                ? State.DRAINING
+                : stored.contact().configVersion() == Heartbeat.NO_CONFIG ? State.STARTING : State.READY;
+    }
+}

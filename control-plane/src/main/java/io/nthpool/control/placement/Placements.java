@@ -1,0 +1,187 @@
+package io.nthpool.control.placement;
+
+import static java.util.Objects.requireNonNull;
+
+import io.nthpool.control.ledger.Entry;
+import io.nthpool.model.Json;
+import io.nthpool.model.cluster.Balancer;
+import io.nthpool.model.cluster.Placement;
+import io.nthpool.model.node.ConfigUpdate;
+import io.nthpool.model.node.NodeApi;
+import io.nthpool.model.node.PoolLoad;
+import io.nthpool.model.settings.PoolSettings;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+
+/** Stores what the {@link Balancer} decides. Plain SQL, since one change of membership can move thousands of rows. */
+@Component
+public class Placements {
+    private static final String SELECT = """
+            select group_id, name, epoch, owner, draining,
+                   greatest(0, ceil(extract(epoch from quarantine_until - clock_timestamp()) * 1000))::bigint as quarantine_ms
+            from placement""";
+
+    private final JdbcClient jdbc;
+    private final JdbcTemplate batches;
+
+    Placements(JdbcClient jdbc, JdbcTemplate batches) {
+        this.jdbc = jdbc;
+        this.batches = batches;
+    }
+
+    /** @param load null until the present owner has reported */
+    public record Standing(
+            Placement placement,
+            @Nullable Instant quarantinedUntil,
+            @Nullable PoolLoad load) {}
+
+    private record Row(UUID id, String name, Placement placement, long quarantineMs) {}
+
+    /** Places a new pool, or notes an edit to an old one. */
+    public void track(Entry entry, UUID pool, String name, PoolSettings settings) {
+        long holdMs = settings.concurrency().onAbandon() == PoolSettings.OnAbandon.HOLD
+                ? 2L * settings.requestTimeoutMs()
+                : 0;
+        if (jdbc.sql("update placement set hold_ms = ? where group_id = ?")
+                        .params(holdMs, pool)
+                        .update()
+                == 0) {
+            Placement placement = new Balancer(entry.roster()).place(name, Placement.NOWHERE, entry.nextVersion());
+            jdbc.sql(
+                            "insert into placement (group_id, name, epoch, owner, draining, hold_ms) values (?, ?, ?, ?::uuid, '{}', ?)")
+                    .params(Arrays.asList(pool, name, placement.epoch(), placement.owner(), holdMs))
+                    .update();
+            entry.changed(Entry.Kind.GROUP, pool);
+        }
+    }
+
+    /** Must follow every change to the roster. */
+    public void rebalance(Entry entry) {
+        Set<UUID> lost = entry.roster().lost();
+        if (!lost.isEmpty()) {
+            jdbc.sql("""
+                    update placement set quarantine_until = greatest(quarantine_until, clock_timestamp() + hold_ms * interval '1 ms')
+                    where hold_ms > 0 and (draining || owner) && ?::uuid[]""").param(lost.toArray(UUID[]::new)).update();
+        }
+        Balancer balancer = new Balancer(entry.roster());
+        if (entry.balanceFor(balancer.fingerprint())) {
+            revise(entry, rows(null), row -> balancer.place(row.name(), row.placement(), entry.nextVersion()));
+        }
+    }
+
+    public void report(Entry entry, NodeApi.HeartbeatRequest heartbeat) {
+        UUID node = heartbeat.heartbeat().incarnation();
+        if (!heartbeat.loads().isEmpty()) {
+            jdbc.sql(
+                            "update placement set load = report.value from jsonb_each(?::jsonb) report where group_id = report.key::uuid and owner = ?")
+                    .params(Json.TOLERANT.writeValueAsString(heartbeat.loads()), node)
+                    .update();
+        }
+        Map<UUID, Long> drained = heartbeat.drained();
+        revise(
+                entry,
+                rows(drained.keySet()),
+                row -> row.placement().drained(node, requireNonNull(drained.get(row.id()))));
+    }
+
+    /** Returns when it would have ended, if there was one. */
+    public Optional<Instant> endQuarantine(Entry entry, UUID group) {
+        Optional<Instant> until = standing(group).map(Standing::quarantinedUntil);
+        if (until.isPresent()) {
+            jdbc.sql("update placement set quarantine_until = null where group_id = ?")
+                    .param(group)
+                    .update();
+            entry.changed(Entry.Kind.GROUP, group);
+        }
+        return until;
+    }
+
+    public Optional<Standing> standing(UUID group) {
+        return jdbc.sql("""
+                select epoch, owner, draining, load, case when quarantine_until > clock_timestamp() then quarantine_until end as until
+                from placement where group_id = ?""")
+                .param(group)
+                .query((row, index) -> new Standing(
+                        placement(row),
+                        Optional.ofNullable(row.getObject("until", OffsetDateTime.class))
+                                .map(OffsetDateTime::toInstant)
+                                .orElse(null),
+                        Optional.ofNullable(row.getString("load"))
+                                .map(json -> Json.TOLERANT.readValue(json, PoolLoad.class))
+                                .orElse(null)))
+                .optional();
+    }
+
+    /** @param ids null for all */
+    public List<ConfigUpdate.GroupConfig> configs(@Nullable Set<UUID> ids) {
+        return rows(ids).stream()
+                .map(row -> new ConfigUpdate.GroupConfig(row.id(), row.placement(), row.quarantineMs()))
+                .toList();
+    }
+
+    public int countOwned(UUID node) {
+        return jdbc.sql("select count(*) from placement where owner = ?")
+                .param(node)
+                .query(Integer.class)
+                .single();
+    }
+
+    public int countDraining(UUID node) {
+        return jdbc.sql("select count(*) from placement where ? = any(draining)")
+                .param(node)
+                .query(Integer.class)
+                .single();
+    }
+
+    private void revise(Entry entry, List<Row> rows, Function<Row, Placement> decide) {
+        List<Object[]> updates = new ArrayList<>();
+        for (Row row : rows) {
+            Placement next = decide.apply(row);
+            if (!next.equals(row.placement())) {
+                updates.add(new Object[] {
+                    next.epoch(), next.epoch(), next.owner(), next.draining().toArray(UUID[]::new), row.id()
+                });
+                entry.changed(Entry.Kind.GROUP, row.id());
+            }
+        }
+        if (!updates.isEmpty()) {
+            batches.batchUpdate(
+                    "update placement set load = case when epoch = ? then load end, epoch = ?, owner = ?::uuid, draining = ?::uuid[] where group_id = ?",
+                    updates);
+        }
+    }
+
+    private List<Row> rows(@Nullable Set<UUID> ids) {
+        if (ids != null && ids.isEmpty()) {
+            return List.of();
+        }
+        JdbcClient.StatementSpec query = ids == null
+                ? jdbc.sql(SELECT)
+                : jdbc.sql(SELECT + " where group_id = any(?::uuid[])").param(ids.toArray(UUID[]::new));
+        return query.query((row, index) -> new Row(
+                        row.getObject("group_id", UUID.class),
+                        row.getString("name"),
+                        placement(row),
+                        row.getLong("quarantine_ms")))
+                .list();
+    }
+
+    private static Placement placement(ResultSet row) throws SQLException {
+        return new Placement(row.getLong("epoch"), row.getObject("owner", UUID.class), Set.of((UUID[])
+                row.getArray("draining").getArray()));
+    }
+}

@@ -1,0 +1,86 @@
+package io.nthpool.control.pool;
+
+import io.nthpool.control.api.Body;
+import io.nthpool.control.api.Paging;
+import io.nthpool.control.api.Precondition;
+import io.nthpool.control.ledger.Writes;
+import io.nthpool.model.settings.KeySettings;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.UUID;
+import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping("/api/v1/tenants/{tenant}/pools/{pool}/keys")
+@Tag(name = "Keys")
+class KeyController {
+    private final KeyService keys;
+    private final PoolService pools;
+    private final Writes writes;
+
+    KeyController(KeyService keys, PoolService pools, Writes writes) {
+        this.keys = keys;
+        this.pools = pools;
+        this.writes = writes;
+    }
+
+    @PostMapping
+    @ResponseStatus(HttpStatus.CREATED)
+    @Operation(summary = "Make a pool key, shown only in this answer")
+    @RequestBody(
+            content =
+                    @Content(
+                            schema = @Schema(implementation = KeySettings.class),
+                            examples = @io.swagger.v3.oas.annotations.media.ExampleObject("{\"name\": \"billing\"}")))
+    ResponseEntity<Writes.Stored<PoolKey.KeyView>> createKey(
+            @PathVariable String tenant, @PathVariable String pool, Body body) {
+        return writes.put(entry -> keys.create(entry, pools.require(tenant, pool), body));
+    }
+
+    @GetMapping
+    @Operation(summary = "List a pool's keys")
+    Paging.Page<PoolKey.KeyView> listKeys(
+            @PathVariable String tenant, @PathVariable String pool, @ParameterObject Paging paging) {
+        return keys.list(pools.require(tenant, pool), paging);
+    }
+
+    @GetMapping("/{id}")
+    @Operation(summary = "Read a key's settings")
+    ResponseEntity<PoolKey.KeyView> getKey(
+            @PathVariable String tenant, @PathVariable String pool, @PathVariable UUID id) {
+        return keys.get(pools.require(tenant, pool), id).answer();
+    }
+
+    @PatchMapping("/{id}")
+    @Operation(summary = "Change some of a key's settings; null restores a default")
+    @RequestBody(content = @Content(schema = @Schema(implementation = KeySettings.class)))
+    ResponseEntity<Writes.Stored<PoolKey.KeyView>> patchKey(
+            @PathVariable String tenant,
+            @PathVariable String pool,
+            @PathVariable UUID id,
+            Body body,
+            Precondition precondition) {
+        return writes.put(entry -> keys.patch(entry, pools.require(tenant, pool), id, body, precondition));
+    }
+
+    @DeleteMapping("/{id}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    @Operation(summary = "Revoke a key")
+    ResponseEntity<Writes.Stored<Void>> deleteKey(
+            @PathVariable String tenant, @PathVariable String pool, @PathVariable UUID id, Precondition precondition) {
+        return writes.delete(entry -> keys.delete(entry, pools.require(tenant, pool), id, precondition));
+    }
+}

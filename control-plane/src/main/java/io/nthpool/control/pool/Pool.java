@@ -1,0 +1,91 @@
+package io.nthpool.control.pool;
+
+import io.nthpool.control.api.Ids;
+import io.nthpool.control.audit.AuditLog;
+import io.nthpool.control.secret.Vault;
+import io.nthpool.model.Json;
+import io.nthpool.model.node.ConfigUpdate;
+import io.nthpool.model.settings.PoolSettings;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.UUID;
+import org.hibernate.annotations.JdbcTypeCode;
+import org.hibernate.type.SqlTypes;
+import tools.jackson.core.type.TypeReference;
+
+@Entity
+class Pool {
+    private static final TypeReference<Map<String, String>> HEADERS = new TypeReference<>() {};
+
+    @Id
+    private UUID id;
+
+    private UUID tenantId;
+    private String name;
+    private String subdomain;
+
+    @JdbcTypeCode(SqlTypes.JSON)
+    private String settings;
+
+    private byte[] secretHeaders;
+    private long revision;
+
+    protected Pool() {}
+
+    /** Not complete until it has been revised. */
+    Pool(UUID tenantId, String name) {
+        this.id = Ids.next();
+        this.tenantId = tenantId;
+        this.name = name;
+        this.subdomain = "";
+        this.settings = "";
+        this.secretHeaders = new byte[0];
+    }
+
+    void revise(PoolDraft draft, Vault vault, long revision) {
+        Map<String, String> headers = draft.settings().upstream().headers();
+        Map<String, String> masked = new LinkedHashMap<>(headers);
+        masked.replaceAll((header, value) -> AuditLog.MASK);
+        this.subdomain = draft.subdomain();
+        this.settings = Json.STRICT.writeValueAsString(draft.settings().withHeaders(masked));
+        this.secretHeaders = vault.seal(Json.STRICT.writeValueAsString(headers), id);
+        this.revision = revision;
+    }
+
+    UUID id() {
+        return id;
+    }
+
+    UUID tenantId() {
+        return tenantId;
+    }
+
+    long revision() {
+        return revision;
+    }
+
+    String path() {
+        return "pools/" + name;
+    }
+
+    PoolSettings maskedSettings() {
+        return Json.TOLERANT.readValue(settings, PoolSettings.class);
+    }
+
+    /** With its secrets. */
+    PoolDraft open(Vault vault) {
+        return new PoolDraft(
+                subdomain, maskedSettings().withHeaders(Json.STRICT.readValue(vault.open(secretHeaders, id), HEADERS)));
+    }
+
+    PoolView view(String domain) {
+        return new PoolView(name, subdomain, subdomain + "." + domain, maskedSettings());
+    }
+
+    ConfigUpdate.PoolConfig config(Vault vault) {
+        return new ConfigUpdate.PoolConfig(
+                id, tenantId, name, subdomain, open(vault).settings());
+    }
+}

@@ -1,0 +1,100 @@
+package io.nthpool.control.pool;
+
+import io.nthpool.control.api.Body;
+import io.nthpool.control.api.Paging;
+import io.nthpool.control.api.Precondition;
+import io.nthpool.control.ledger.Writes;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping("/api/v1/tenants/{tenant}/pools")
+@Tag(name = "Pools")
+class PoolController {
+    private static final String EXAMPLE = """
+            {"upstream": {"url": "https://api.example.com"}, "concurrency": {"max": 8}}""";
+
+    private final PoolService pools;
+    private final PoolStatuses statuses;
+    private final Writes writes;
+
+    PoolController(PoolService pools, PoolStatuses statuses, Writes writes) {
+        this.pools = pools;
+        this.statuses = statuses;
+        this.writes = writes;
+    }
+
+    @GetMapping
+    @Operation(summary = "List a tenant's pools")
+    Paging.Page<PoolView> listPools(@PathVariable String tenant, @ParameterObject Paging paging) {
+        return pools.list(tenant, paging);
+    }
+
+    @GetMapping("/{pool}")
+    @Operation(summary = "Read a pool")
+    ResponseEntity<PoolView> getPool(@PathVariable String tenant, @PathVariable String pool) {
+        return pools.get(tenant, pool).answer();
+    }
+
+    @PutMapping("/{pool}")
+    @Operation(summary = "Create or replace a pool")
+    @RequestBody(
+            content =
+                    @Content(
+                            schema = @Schema(implementation = PoolView.class),
+                            examples = @io.swagger.v3.oas.annotations.media.ExampleObject(EXAMPLE)))
+    ResponseEntity<Writes.Stored<PoolView>> putPool(
+            @PathVariable String tenant, @PathVariable String pool, Body body, Precondition precondition) {
+        return writes.put(entry -> pools.put(entry, tenant, pool, body, precondition));
+    }
+
+    @PatchMapping("/{pool}")
+    @Operation(summary = "Change some of a pool's settings; null restores a default")
+    @RequestBody(
+            content =
+                    @Content(
+                            schema = @Schema(type = "object"),
+                            examples =
+                                    @io.swagger.v3.oas.annotations.media.ExampleObject(
+                                            "{\"concurrency\": {\"max\": 4}}")))
+    ResponseEntity<Writes.Stored<PoolView>> patchPool(
+            @PathVariable String tenant, @PathVariable String pool, Body body, Precondition precondition) {
+        return writes.put(entry -> pools.patch(entry, tenant, pool, body, precondition));
+    }
+
+    @DeleteMapping("/{pool}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    @Operation(summary = "Delete a pool and its keys")
+    ResponseEntity<Writes.Stored<Void>> deletePool(
+            @PathVariable String tenant, @PathVariable String pool, Precondition precondition) {
+        return writes.delete(entry -> pools.delete(entry, tenant, pool, precondition));
+    }
+
+    @GetMapping("/{pool}/status")
+    @Operation(summary = "Read what a pool is doing, at most 1 s old")
+    PoolStatuses.PoolStatus getPoolStatus(@PathVariable String tenant, @PathVariable String pool)
+            throws InterruptedException {
+        return statuses.of(pools.require(tenant, pool));
+    }
+
+    @DeleteMapping("/{pool}/quarantine")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    @Operation(summary = "End the wait of a hold pool that lost its gateway, vouching that the upstream has finished")
+    ResponseEntity<Writes.Stored<Void>> endQuarantine(@PathVariable String tenant, @PathVariable String pool) {
+        return writes.delete(entry -> pools.endQuarantine(entry, tenant, pool));
+    }
+}

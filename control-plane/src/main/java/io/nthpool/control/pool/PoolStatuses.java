@@ -1,0 +1,92 @@
+package io.nthpool.control.pool;
+
+import io.nthpool.control.api.ApiException;
+import io.nthpool.control.ledger.Ledger;
+import io.nthpool.control.ledger.Signals;
+import io.nthpool.control.placement.Placements;
+import io.nthpool.model.cluster.Member;
+import io.nthpool.model.cluster.Roster;
+import io.nthpool.model.node.PoolLoad;
+import io.nthpool.model.settings.PoolSettings;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.stereotype.Component;
+
+/** Puts together a pool's status from what its owner last reported. */
+@Component
+class PoolStatuses {
+    private static final long MAX_AGE_MILLIS = 1000;
+    private static final Duration PATIENCE = Duration.ofSeconds(1);
+
+    enum State {
+        SERVING,
+        PAUSED,
+        QUARANTINED,
+        /** No gateway owns the pool, or its owner is silent. */
+        UNAVAILABLE
+    }
+
+    /** The counts are null while the owner is silent: an old number would pass for a current one. */
+    record PoolStatus(
+            State state,
+            @Nullable Integer inFlight,
+            @Nullable Integer queued,
+            int limit,
+            @Nullable Integer rpmLimit,
+            @Nullable String node,
+            long epoch,
+            @Nullable Instant quarantinedUntil,
+            List<PoolLoad.LimitChange> limitChanges) {}
+
+    private final Placements placements;
+    private final Ledger ledger;
+    private final Signals signals;
+
+    PoolStatuses(Placements placements, Ledger ledger, Signals signals) {
+        this.placements = placements;
+        this.ledger = ledger;
+        this.signals = signals;
+    }
+
+    /** Gives an owner that is late with its report a moment to make it. */
+    PoolStatus of(Pool pool) throws InterruptedException {
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (true) {
+            long seen = signals.anyChange().rings();
+            PoolStatus status = read(pool);
+            long left = deadline - System.nanoTime();
+            if (status.inFlight() != null || left <= 0) {
+                return status;
+            }
+            signals.anyChange().awaitRingAfter(seen, Duration.ofNanos(left));
+        }
+    }
+
+    private PoolStatus read(Pool pool) {
+        PoolSettings settings = pool.maskedSettings();
+        Roster roster = ledger.read().roster();
+        Placements.Standing standing = placements.standing(pool.id()).orElseThrow(() -> ApiException.notFound("pool"));
+        Member owner = roster.member(standing.placement().owner()).orElse(null);
+        boolean heard = owner != null && roster.now() - owner.state().contact().renewedAt() <= MAX_AGE_MILLIS;
+        PoolLoad load = heard
+                ? standing.load()
+                : standing.placement().owner() == null
+                        ? new PoolLoad(0, 0, settings.concurrency().max(), List.of())
+                        : null;
+        State state = settings.paused()
+                ? State.PAUSED
+                : standing.quarantinedUntil() != null ? State.QUARANTINED : heard ? State.SERVING : State.UNAVAILABLE;
+        return new PoolStatus(
+                state,
+                load == null ? null : load.inFlight(),
+                load == null ? null : load.queued(),
+                load == null ? settings.concurrency().max() : load.limit(),
+                null,
+                owner == null ? null : owner.node().id(),
+                standing.placement().epoch(),
+                standing.quarantinedUntil(),
+                load == null ? List.of() : load.limitChanges());
+    }
+}

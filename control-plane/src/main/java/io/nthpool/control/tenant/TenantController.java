@@ -1,0 +1,73 @@
+package io.nthpool.control.tenant;
+
+import io.nthpool.control.access.OperatorOnly;
+import io.nthpool.control.api.Body;
+import io.nthpool.control.api.Paging;
+import io.nthpool.control.api.Precondition;
+import io.nthpool.control.audit.AuditLog;
+import io.nthpool.control.ledger.Writes;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping("/api/v1/tenants")
+@Tag(name = "Tenants")
+class TenantController {
+    private final TenantService tenants;
+    private final AuditLog audit;
+    private final Writes writes;
+
+    TenantController(TenantService tenants, AuditLog audit, Writes writes) {
+        this.tenants = tenants;
+        this.audit = audit;
+        this.writes = writes;
+    }
+
+    @GetMapping
+    @Operation(summary = "List the tenants that the token sees")
+    Paging.Page<Tenant.TenantView> listTenants(@ParameterObject Paging paging) {
+        return tenants.list(paging);
+    }
+
+    @GetMapping("/{tenant}")
+    @Operation(summary = "Read a tenant")
+    ResponseEntity<Tenant.TenantView> getTenant(@PathVariable String tenant) {
+        return tenants.get(tenant).answer();
+    }
+
+    @PutMapping("/{tenant}")
+    @OperatorOnly
+    @Operation(summary = "Create or replace a tenant (operator)")
+    @RequestBody(content = @Content(schema = @Schema(implementation = TenantSettings.class)))
+    ResponseEntity<Writes.Stored<Tenant.TenantView>> putTenant(
+            @PathVariable String tenant, Body body, Precondition precondition) {
+        return writes.put(entry -> tenants.put(entry, tenant, body, precondition));
+    }
+
+    @DeleteMapping("/{tenant}")
+    @OperatorOnly
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    @Operation(summary = "Delete a tenant that has no pools (operator)")
+    ResponseEntity<Writes.Stored<Void>> deleteTenant(@PathVariable String tenant, Precondition precondition) {
+        return writes.delete(entry -> tenants.delete(entry, tenant, precondition));
+    }
+
+    @GetMapping("/{tenant}/audit")
+    @Operation(summary = "List who changed what, newest first")
+    Paging.Page<AuditLog.AuditView> listAudit(@PathVariable String tenant, @ParameterObject Paging paging) {
+        return audit.list(tenants.idOf(tenant), paging);
+    }
+}

@@ -1,0 +1,36 @@
+package io.nthpool.control.tenant;
+
+import io.nthpool.control.api.ApiException;
+import io.nthpool.control.api.Body;
+import io.nthpool.model.settings.Networks;
+import jakarta.validation.constraints.Size;
+import java.util.List;
+import java.util.Optional;
+
+/** A tenant as the operator writes it. */
+record TenantSettings(
+        String plan,
+
+        @Size(max = 256, message = "must have at most 256 entries")
+        List<String> allowedNetworks) {
+    private static final String UNLIMITED = "unlimited";
+    private static final Body DEFAULTS = Body.of("""
+            {"plan": "unlimited", "allowedNetworks": []}""");
+
+    static TenantSettings from(Body body) {
+        TenantSettings given = body.without("name").bind(TenantSettings.class, DEFAULTS);
+        if (!given.plan.strip().equalsIgnoreCase(UNLIMITED)) {
+            throw ApiException.invalid("plan", "must be unlimited, the only plan in this version");
+        }
+        for (int i = 0; i < given.allowedNetworks.size(); i++) {
+            if (Optional.ofNullable(given.allowedNetworks.get(i))
+                    .flatMap(Networks::parse)
+                    .isEmpty()) {
+                throw ApiException.invalid(
+                        "allowedNetworks[" + i + "]", "must be an address or a CIDR block, such as 10.0.0.0/8");
+            }
+        }
+        return new TenantSettings(
+                UNLIMITED, given.allowedNetworks.stream().map(String::strip).toList());
+    }
+}

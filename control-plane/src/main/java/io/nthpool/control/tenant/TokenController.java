@@ -1,0 +1,62 @@
+package io.nthpool.control.tenant;
+
+import io.nthpool.control.api.Body;
+import io.nthpool.control.api.Paging;
+import io.nthpool.control.ledger.Writes;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.UUID;
+import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.http.HttpStatus;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping("/api/v1/tenants/{tenant}/tokens")
+@Tag(name = "Tokens")
+class TokenController {
+    private final TokenService tokens;
+    private final TenantService tenants;
+    private final Writes writes;
+
+    TokenController(TokenService tokens, TenantService tenants, Writes writes) {
+        this.tokens = tokens;
+        this.tenants = tenants;
+        this.writes = writes;
+    }
+
+    @PostMapping
+    @ResponseStatus(HttpStatus.CREATED)
+    @Operation(summary = "Make an API token, shown only in this answer")
+    @RequestBody(content = @Content(schema = @Schema(implementation = Token.TokenSettings.class)))
+    Token.TokenView createToken(@PathVariable String tenant, Body body) {
+        return writes.store(entry -> tokens.create(tenants.idOf(tenant), body));
+    }
+
+    @GetMapping
+    @Operation(summary = "List a tenant's tokens")
+    Paging.Page<Token.TokenView> listTokens(@PathVariable String tenant, @ParameterObject Paging paging) {
+        return tokens.list(tenants.idOf(tenant), paging);
+    }
+
+    @GetMapping("/{id}")
+    @Operation(summary = "Read a token's name and role")
+    Token.TokenView getToken(@PathVariable String tenant, @PathVariable UUID id) {
+        return tokens.require(tenants.idOf(tenant), id).view(null);
+    }
+
+    @DeleteMapping("/{id}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    @Operation(summary = "Revoke a token")
+    void deleteToken(@PathVariable String tenant, @PathVariable UUID id) {
+        writes.store(entry -> tokens.delete(tenants.idOf(tenant), id));
+    }
+}

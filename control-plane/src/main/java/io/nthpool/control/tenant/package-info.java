@@ -1,0 +1,5 @@
+/** Tenants and their tokens. */
+@NullMarked
+package io.nthpool.control.tenant;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,146 @@
+package io.nthpool.gateway;
+
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.nthpool.gateway.admission.Gate;
+import io.nthpool.gateway.cluster.Cluster;
+import io.nthpool.gateway.cluster.LeaseGuard;
+import io.nthpool.gateway.config.Catalog;
+import io.nthpool.gateway.config.Destinations;
+import io.nthpool.gateway.filter.FilterChains;
+import io.nthpool.gateway.listener.ReadAheadBudget;
+import io.nthpool.gateway.metrics.AccessLog;
+import io.nthpool.gateway.net.Transport;
+import io.nthpool.gateway.net.WheelClock;
+import io.nthpool.gateway.proxy.Dialer;
+import io.nthpool.model.startup.Port;
+import org.springframework.boot.actuate.autoconfigure.endpoint.EndpointAutoConfiguration;
+import org.springframework.boot.actuate.autoconfigure.endpoint.jackson.JacksonEndpointAutoConfiguration;
+import org.springframework.boot.actuate.autoconfigure.endpoint.web.WebEndpointAutoConfiguration;
+import org.springframework.boot.actuate.autoconfigure.web.server.ManagementContextAutoConfiguration;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.autoconfigure.availability.ApplicationAvailabilityAutoConfiguration;
+import org.springframework.boot.autoconfigure.ssl.SslAutoConfiguration;
+import org.springframework.boot.health.autoconfigure.actuate.endpoint.AvailabilityProbesAutoConfiguration;
+import org.springframework.boot.health.autoconfigure.actuate.endpoint.HealthEndpointAutoConfiguration;
+import org.springframework.boot.health.autoconfigure.registry.HealthContributorRegistryAutoConfiguration;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.boot.http.codec.autoconfigure.CodecsAutoConfiguration;
+import org.springframework.boot.jackson.autoconfigure.JacksonAutoConfiguration;
+import org.springframework.boot.micrometer.metrics.autoconfigure.MetricsAutoConfiguration;
+import org.springframework.boot.micrometer.metrics.autoconfigure.export.prometheus.PrometheusMetricsExportAutoConfiguration;
+import org.springframework.boot.micrometer.metrics.autoconfigure.jvm.JvmMetricsAutoConfiguration;
+import org.springframework.boot.micrometer.metrics.autoconfigure.system.SystemMetricsAutoConfiguration;
+import org.springframework.boot.reactor.netty.autoconfigure.NettyReactiveWebServerAutoConfiguration;
+import org.springframework.boot.ssl.SslBundle;
+import org.springframework.boot.ssl.SslBundles;
+import org.springframework.boot.webflux.autoconfigure.HttpHandlerAutoConfiguration;
+import org.springframework.boot.webflux.autoconfigure.WebFluxAutoConfiguration;
+import org.springframework.boot.webflux.autoconfigure.actuate.endpoint.web.WebFluxHealthEndpointExtensionAutoConfiguration;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/**
+ * Wires a gateway. Spring Boot's own web server serves only the metrics port. The auto-configurations are named one by
+ * one, because the class path may also hold the control plane's.
+ */
+@Configuration(proxyBeanMethods = false)
+@ImportAutoConfiguration({
+    ApplicationAvailabilityAutoConfiguration.class,
+    AvailabilityProbesAutoConfiguration.class,
+    CodecsAutoConfiguration.class,
+    EndpointAutoConfiguration.class,
+    HealthContributorRegistryAutoConfiguration.class,
+    HealthEndpointAutoConfiguration.class,
+    HttpHandlerAutoConfiguration.class,
+    JacksonAutoConfiguration.class,
+    JacksonEndpointAutoConfiguration.class,
+    JvmMetricsAutoConfiguration.class,
+    ManagementContextAutoConfiguration.class,
+    MetricsAutoConfiguration.class,
+    NettyReactiveWebServerAutoConfiguration.class,
+    PrometheusMetricsExportAutoConfiguration.class,
+    SslAutoConfiguration.class,
+    SystemMetricsAutoConfiguration.class,
+    WebEndpointAutoConfiguration.class,
+    WebFluxAutoConfiguration.class,
+    WebFluxHealthEndpointExtensionAutoConfiguration.class
+})
+class GatewayConfiguration {
+    @Bean
+    Transport transport() {
+        return new Transport();
+    }
+
+    @Bean
+    WheelClock wheelClock() {
+        return new WheelClock();
+    }
+
+    @Bean
+    LeaseGuard leaseGuard() {
+        return new LeaseGuard();
+    }
+
+    @Bean
+    Dialer upstreamDialer(Transport transport) {
+        return new Dialer(transport, 0);
+    }
+
+    @Bean
+    Destinations destinations(Dialer dialer) {
+        return new Destinations(dialer);
+    }
+
+    @Bean
+    Catalog catalog(WheelClock clock, LeaseGuard lease, Destinations destinations, MeterRegistry registry) {
+        ReadAheadBudget readAhead = new ReadAheadBudget(Runtime.getRuntime().maxMemory() / 2);
+        Gauge.builder("nthpool.read.ahead", readAhead::used)
+                .baseUnit("bytes")
+                .description("Bodies of waiting requests held in memory")
+                .register(registry);
+        return new Catalog(() -> new Gate(clock, lease), destinations, readAhead, registry);
+    }
+
+    @Bean
+    Cluster cluster(
+            GatewaySettings settings,
+            SslBundles bundles,
+            Transport transport,
+            Catalog catalog,
+            Destinations destinations,
+            LeaseGuard lease,
+            MeterRegistry registry) {
+        SslBundle trust = settings.env()
+                .optional("NTHPOOL_CLUSTER_SSL_BUNDLE")
+                .or(() -> settings.env().sslBundle(Port.PEER))
+                .map(bundles::getBundle)
+                .orElse(null);
+        Cluster cluster = new Cluster(settings.node(), trust, transport, catalog, destinations, lease);
+        cluster.bindTo(registry);
+        return cluster;
+    }
+
+    @Bean
+    AccessLog accessLog(MeterRegistry registry) {
+        return new AccessLog(System.out, registry);
+    }
+
+    @Bean
+    FilterChains filterChains(
+            GatewaySettings settings, Catalog catalog, Cluster cluster, MeterRegistry registry, AccessLog accessLog) {
+        return new FilterChains(catalog, cluster, settings.domain(), registry, settings.accessLog() ? accessLog : null);
+    }
+
+    @Bean
+    Traffic traffic(
+            GatewaySettings settings, SslBundles bundles, Transport transport, FilterChains chains, Cluster cluster) {
+        return new Traffic(settings, bundles, transport, chains, cluster);
+    }
+
+    @Bean
+    HealthIndicator servingHealthIndicator(Traffic traffic) {
+        return () -> (traffic.isReady() ? Health.up() : Health.outOfService()).build();
+    }
+}

@@ -1,0 +1,101 @@
+package io.nthpool.gateway;
+
+import inet.ipaddr.IPAddressString;
+import io.nthpool.gateway.cluster.NodeSettings;
+import io.nthpool.model.node.Listener;
+import io.nthpool.model.settings.UpstreamUrl;
+import io.nthpool.model.startup.Env;
+import io.nthpool.model.startup.Port;
+import io.nthpool.model.startup.StartupException;
+import java.net.InetAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** A gateway's settings, all checked before anything starts. */
+record GatewaySettings(
+        Env env,
+        InetAddress bind,
+        InetAddress peerBind,
+        String domain,
+        Duration drain,
+        Duration drainGrace,
+        boolean accessLog,
+        NodeSettings node) {
+
+    static GatewaySettings from(Env env, boolean exclusive) {
+        List<URI> controlUrls = Arrays.stream(
+                        env.required("NTHPOOL_CONTROL_URL").split(",", -1))
+                .map(url -> controlUrl(url, env))
+                .toList();
+        String token = env.secret("NTHPOOL_NODE_TOKEN");
+        InetAddress bind = env.bind();
+        String peerHost = env.optional("NTHPOOL_PEER_HOST")
+                .orElseGet(() -> bind.isAnyLocalAddress() ? hostName() : bind.getHostAddress());
+        InetAddress peerBind =
+                isLoopback(peerHost) && !bind.isLoopbackAddress() ? InetAddress.getLoopbackAddress() : bind;
+        boolean peerTls = env.sslBundle(Port.PEER).isPresent();
+        if (!peerBind.isLoopbackAddress() && !peerTls && !env.clusterPlaintext()) {
+            throw new StartupException("the peer port is off loopback and needs TLS: set " + Port.PEER.sslSetting()
+                    + ", or NTHPOOL_CLUSTER_PLAINTEXT=true if a mesh encrypts it");
+        }
+        String authority = new UpstreamUrl.Origin(peerTls, peerHost, env.port(Port.PEER)).authority();
+        URI peerUrl = url("NTHPOOL_PEER_HOST", (peerTls ? "https://" : "http://") + authority);
+        String id = env.optional("NTHPOOL_NODE_ID").orElseGet(() -> hostName() + "-" + env.port(Port.GATEWAY));
+        if (!id.matches("[A-Za-z0-9][\\w.:-]{0,199}")) {
+            throw new StartupException(
+                    "NTHPOOL_NODE_ID must be 1 to 200 letters, digits, dots, colons, dashes or underscores");
+        }
+        List<Listener> listeners =
+                new ArrayList<>(Listener.boundTo(bind, env.port(Port.GATEWAY), env.port(Port.GATEWAY_METRICS)));
+        listeners.addAll(Listener.boundTo(peerBind, env.port(Port.PEER)));
+        controlUrls.stream()
+                .map(url -> UpstreamUrl.parse(url.toString()).origin())
+                .forEach(origin -> listeners.addAll(Listener.named(origin.host(), origin.port())));
+        return new GatewaySettings(
+                env,
+                bind,
+                peerBind,
+                env.domain(),
+                Duration.ofMillis(env.number("NTHPOOL_DRAIN_MS", 600_000, 0, Integer.MAX_VALUE)),
+                Duration.ofMillis(env.number("NTHPOOL_DRAIN_GRACE_MS", 5000, 0, Integer.MAX_VALUE)),
+                env.flag("NTHPOOL_ACCESS_LOG"),
+                new NodeSettings(id, exclusive, peerUrl, controlUrls, token, listeners));
+    }
+
+    private static URI controlUrl(String text, Env env) {
+        URI url = url("NTHPOOL_CONTROL_URL", text.strip().replaceFirst("/+$", ""));
+        if (url.getScheme().equalsIgnoreCase("http") && !isLoopback(url.getHost()) && !env.clusterPlaintext()) {
+            throw new StartupException(
+                    "NTHPOOL_CONTROL_URL is off loopback and must be https, or set NTHPOOL_CLUSTER_PLAINTEXT=true if a mesh encrypts it");
+        }
+        return url;
+    }
+
+    private static URI url(String setting, String text) {
+        try {
+            UpstreamUrl.parse(text);
+            return new URI(text).parseServerAuthority();
+        } catch (IllegalArgumentException | URISyntaxException e) {
+            throw new StartupException(setting + " must give an http or https address with a valid host name", e);
+        }
+    }
+
+    /** By spelling alone: a name could come to mean another address after it was checked. */
+    private static boolean isLoopback(String host) {
+        return host.equalsIgnoreCase("localhost") || new IPAddressString(host.replaceAll("[\\[\\]]", "")).isLoopback();
+    }
+
+    private static String hostName() {
+        try {
+            return InetAddress.getLocalHost().getHostName();
+        } catch (UnknownHostException e) {
+            throw new StartupException(
+                    "this machine's name does not resolve; set NTHPOOL_NODE_ID and NTHPOOL_PEER_HOST", e);
+        }
+    }
+}

@@ -1,0 +1,8 @@
+package io.nthpool.gateway.admission;
+
+/**
+ * An answer that the gateway makes itself.
+ *
+ * @param retryAfterSeconds 0 for no {@code Retry-After}
+ */
+public record Refusal(Outcome outcome, String message, long retryAfterSeconds) implements Decision {}

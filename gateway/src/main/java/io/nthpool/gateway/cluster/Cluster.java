@@ -1,0 +1,239 @@
+package io.nthpool.gateway.cluster;
+
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.nthpool.gateway.config.Catalog;
+import io.nthpool.gateway.config.Destinations;
+import io.nthpool.gateway.config.LivePool;
+import io.nthpool.gateway.net.HttpLimits;
+import io.nthpool.gateway.net.Transport;
+import io.nthpool.gateway.proxy.Dialer;
+import io.nthpool.model.Json;
+import io.nthpool.model.cluster.Heartbeat;
+import io.nthpool.model.cluster.Timing;
+import io.nthpool.model.node.ConfigUpdate;
+import io.nthpool.model.node.NodeApi;
+import io.nthpool.model.node.PoolLoad;
+import io.nthpool.model.startup.StartupException;
+import java.io.InputStream;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.ssl.SslBundle;
+
+/** The cluster as the rest of the gateway sees it. Its public methods are safe from any thread. */
+public final class Cluster implements AutoCloseable {
+    private static final long CHECK_MILLIS = 100;
+
+    private final ClusterThread thread = new ClusterThread();
+    private final CompletableFuture<Void> started = new CompletableFuture<>();
+    private final Catalog catalog;
+    private final Destinations destinations;
+    private final LeaseGuard guard;
+    private final Dialer peerDialer;
+    private final NodeClient client;
+    private final Peers peers;
+    private final Ownership ownership;
+    private final Handovers handovers;
+    private final Tenure tenure;
+    private final Membership membership;
+    private final ConfigStream config;
+    private volatile long controlVersion;
+    /** The config that has this node's first groups. It is ready once it has applied that. */
+    private long firstShareVersion = Long.MAX_VALUE;
+
+    /** @param trust for the certificates of control planes and peers; null for the JVM's own authorities */
+    public Cluster(
+            NodeSettings settings,
+            @Nullable SslBundle trust,
+            Transport transport,
+            Catalog catalog,
+            Destinations destinations,
+            LeaseGuard guard) {
+        SslBundle bundle = trust != null ? trust : SslBundle.systemDefault();
+        this.catalog = catalog;
+        this.destinations = destinations;
+        this.guard = guard;
+        this.peerDialer = new Dialer(transport, HttpLimits.HOP_HEADER_BYTES);
+        this.client = new NodeClient(settings, bundle.createSslContext());
+        this.peers =
+                new Peers(peerDialer, Dialer.verifying(bundle.getManagers().getTrustManagerFactory()), client, thread);
+        this.ownership = new Ownership(catalog, peers);
+        this.handovers = new Handovers(ownership, peers, thread);
+        this.tenure = new Tenure(guard, ownership, peers, destinations.dialer());
+        this.membership = new Membership(settings, client, thread, tenure, ownership, catalog::version, new Self());
+        this.config = new ConfigStream(client, thread, catalog::version, this::apply);
+    }
+
+    /** Completes when the node is first ready, or fails with a {@link StartupException}. */
+    public CompletableFuture<Void> start() {
+        thread.every(Timing.HEARTBEAT, membership::beat);
+        thread.every(CHECK_MILLIS, tenure::check);
+        thread.every(CHECK_MILLIS, this::probeUnreachablePeers);
+        config.start();
+        return started;
+    }
+
+    public boolean isReady() {
+        return started.isDone() && !started.isCompletedExceptionally() && guard.holds();
+    }
+
+    public boolean hasPeers() {
+        return !peers.all().isEmpty();
+    }
+
+    /** Null if this node owns the pool, or its owner cannot be reached. */
+    public @Nullable RemoteOwner remoteOwner(LivePool pool) {
+        return ownership.remoteOwner(pool);
+    }
+
+    public String peerProof() {
+        return client.peerProof();
+    }
+
+    /** Takes a {@link PeerApi} message, and gives whether it is accepted. */
+    public CompletableFuture<Boolean> receive(String path, InputStream body) {
+        return thread.call(() -> switch (path) {
+            case PeerApi.CONFIRM -> tenure.confirms(Json.TOLERANT.readValue(body, PeerApi.Question.class));
+            case PeerApi.PING ->
+                Json.TOLERANT.readValue(body, PeerApi.Question.class).to().equals(ownership.self());
+            case PeerApi.HANDOVER -> {
+                ownership.receive(Json.TOLERANT.readValue(body, PeerApi.Handover.class));
+                yield true;
+            }
+            default -> false;
+        });
+    }
+
+    /** Has this node's groups moved to the others, if there are any. */
+    public void announceLeaving() {
+        thread.execute(membership::announceLeaving);
+    }
+
+    /** Whether no request is running or waiting at any gate. */
+    public boolean isIdle() {
+        return thread.call(() -> catalog.allPools()
+                        .map(pool -> pool.gate().load())
+                        .allMatch(load -> load.running() + load.waiting() == 0))
+                .join();
+    }
+
+    /** Stops admitting and gives up the lease. If the control plane does not hear of it, the lease runs out instead. */
+    public void leave() {
+        thread.call(() -> membership.leave(() ->
+                        catalog.allPools().allMatch(pool -> pool.gate().load().running() == 0)))
+                .thenCompose(sent -> sent.handle((response, failure) -> true))
+                .join();
+    }
+
+    public void bindTo(MeterRegistry registry) {
+        gauge(registry, "nthpool.groups.owned", "Groups that this node owns", ownership::ownedCount);
+        gauge(
+                registry,
+                "nthpool.peers",
+                "Other gateways in this node's member list",
+                () -> peers.all().size());
+        gauge(registry, "nthpool.lease.held", "1 while this node may admit", () -> guard.holds() ? 1 : 0);
+        gauge(
+                registry,
+                "nthpool.failsafe",
+                "1 while the lease is kept without the control plane",
+                () -> tenure.isFailsafe() ? 1 : 0);
+        gauge(registry, "nthpool.config.version", "The config version in force", catalog::version);
+        gauge(
+                registry,
+                "nthpool.config.lag",
+                "Config versions stored but not yet applied here",
+                () -> Math.max(0, controlVersion - catalog.version()));
+        FunctionCounter.builder("nthpool.group.moves", ownership, Ownership::moves)
+                .description("Groups that this node has taken over")
+                .register(registry);
+    }
+
+    @Override
+    public void close() {
+        thread.call(() -> {
+                    config.close();
+                    return true;
+                })
+                .join();
+        thread.close();
+        peerDialer.close();
+    }
+
+    private void apply(ConfigUpdate update) {
+        catalog.apply(update);
+        ownership.apply(update);
+        handovers.watch();
+        membership.beat();
+        checkStarted();
+    }
+
+    private void checkStarted() {
+        if (catalog.version() >= firstShareVersion) {
+            started.complete(null);
+        }
+    }
+
+    private void probeUnreachablePeers() {
+        for (Peer peer : peers.all()) {
+            if (!peer.isReachable()) {
+                peers.tell(
+                        peer,
+                        PeerApi.PING,
+                        new PeerApi.Question(ownership.self(), peer.node().incarnation()),
+                        () -> {
+                            peer.markReachable();
+                            ownership.reviewAll();
+                        });
+            }
+        }
+    }
+
+    private static void gauge(MeterRegistry registry, String name, String description, Supplier<Number> value) {
+        Gauge.builder(name, value).description(description).register(registry);
+    }
+
+    private final class Self implements Membership.Node {
+
+        @Override
+        public Membership.Report report(Heartbeat heartbeat) {
+            Map<Ownership.Group, PoolLoad> changed = new HashMap<>();
+            Map<UUID, PoolLoad> loads = new HashMap<>();
+            for (Ownership.Group group : ownership.owned()) {
+                PoolLoad load = group.pool.load();
+                if (!load.equals(group.acknowledgedLoad)) {
+                    // If the answer is lost, either value may be the stored one.
+                    group.acknowledgedLoad = null;
+                    changed.put(group, load);
+                    loads.put(group.id, load);
+                }
+            }
+            return new Membership.Report(new NodeApi.HeartbeatRequest(heartbeat, loads, handovers.drained()), () -> {
+                changed.forEach((group, load) -> group.acknowledgedLoad = load);
+                if (heartbeat.configVersion() != Heartbeat.NO_CONFIG) {
+                    firstShareVersion = Math.min(firstShareVersion, controlVersion);
+                    checkStarted();
+                }
+            });
+        }
+
+        @Override
+        public void granted(NodeApi.Grant grant) {
+            controlVersion = grant.configVersion();
+            destinations.protect(grant.listeners());
+            if (peers.update(grant.renewal().members(), ownership.self())) {
+                ownership.reviewAll();
+            }
+        }
+
+        @Override
+        public void rejected(String reason) {
+            started.completeExceptionally(new StartupException(reason));
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package io.nthpool.gateway.cluster;
+
+import io.nthpool.gateway.admission.Gate;
+import io.nthpool.gateway.config.LiveKey;
+import io.nthpool.model.cluster.Placement;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
+/** Tells new owners how many requests this node still has running for their groups, so that they use the rest at once. */
+final class Handovers {
+    private static final long CHECK_MILLIS = 10;
+    /** A new owner that had not heard of a group yet has dropped its report. */
+    private static final long REPEAT_MILLIS = 250;
+
+    private final Ownership ownership;
+    private final Peers peers;
+    private final ClusterThread thread;
+    private final Map<Peer, Delivery> delivered = new HashMap<>();
+    private boolean watching;
+
+    private record Delivery(Map<UUID, PeerApi.Remainder> groups, long at) {}
+
+    Handovers(Ownership ownership, Peers peers, ClusterThread thread) {
+        this.ownership = ownership;
+        this.peers = peers;
+        this.thread = thread;
+    }
+
+    /** Reports now, and goes on until nothing is being handed over. */
+    void watch() {
+        if (!watching) {
+            report();
+        }
+    }
+
+    /** The groups with nothing left running here, and the epoch that this holds for. */
+    Map<UUID, Long> drained() {
+        return ownership.handingOver().stream()
+                .filter(group -> group.pool.gate().load().running() == 0)
+                .collect(Collectors.toMap(group -> group.id, group -> group.placement.epoch()));
+    }
+
+    private void report() {
+        watching = !ownership.handingOver().isEmpty();
+        if (!watching) {
+            delivered.clear();
+            return;
+        }
+        thread.after(CHECK_MILLIS, this::report);
+        Map<Peer, Map<UUID, PeerApi.Remainder>> reports = new HashMap<>();
+        for (Ownership.Group group : ownership.handingOver()) {
+            Peer owner = peers.get(group.placement.owner());
+            if (owner != null) {
+                reports.computeIfAbsent(owner, unused -> new HashMap<>()).put(group.id, remainder(group));
+            }
+        }
+        long now = ClusterThread.millis();
+        reports.forEach((peer, groups) -> {
+            Delivery last = delivered.get(peer);
+            if (last == null
+                    || now - last.at() > REPEAT_MILLIS
+                    || !last.groups().equals(groups)) {
+                peers.tell(
+                        peer,
+                        PeerApi.HANDOVER,
+                        new PeerApi.Handover(ownership.self(), groups),
+                        () -> delivered.put(peer, new Delivery(groups, now)));
+            }
+        });
+    }
+
+    private static PeerApi.Remainder remainder(Ownership.Group group) {
+        Gate gate = group.pool.gate();
+        int running = gate.load().running();
+        Map<UUID, Integer> byKey = running == 0
+                ? Map.of()
+                : group.pool.keys().stream()
+                        .filter(key -> gate.running(key.lane()) > 0)
+                        .collect(Collectors.toMap(LiveKey::id, key -> gate.running(key.lane())));
+        return new PeerApi.Remainder(new Placement.Report(group.placement.epoch(), running), byKey);
+    }
+}

@@ -1,0 +1,181 @@
+package io.nthpool.gateway.cluster;
+
+import io.nthpool.model.Json;
+import io.nthpool.model.cluster.Heartbeat;
+import io.nthpool.model.cluster.Join;
+import io.nthpool.model.cluster.Lease;
+import io.nthpool.model.cluster.Renewal;
+import io.nthpool.model.cluster.Timing;
+import io.nthpool.model.node.NodeApi;
+import java.net.http.HttpResponse;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** This node's talk with the control plane: joins, renews with heartbeats, joins afresh when deposed, and leaves. */
+final class Membership {
+    private static final Logger log = LoggerFactory.getLogger(Membership.class);
+    /** Long enough for a dead process's lease to end, and for a control plane that has just started to wait one more. */
+    private static final long ID_TAKEN_PATIENCE_MILLIS = 2 * Timing.LEASE + 2000;
+
+    /** What the rest of the node puts into heartbeats and takes from their answers. */
+    interface Node {
+        /** The heartbeat, and what to do once it has been accepted. */
+        Report report(Heartbeat heartbeat);
+
+        void granted(NodeApi.Grant grant);
+
+        /** The node can never join as it is set up. */
+        void rejected(String reason);
+    }
+
+    record Report(NodeApi.HeartbeatRequest request, Runnable onAccepted) {}
+
+    private final NodeSettings settings;
+    private final NodeClient client;
+    private final ClusterThread thread;
+    private final Tenure tenure;
+    private final Ownership ownership;
+    private final LongSupplier configVersion;
+    private final Node node;
+    private @Nullable UUID superseded;
+    private @Nullable Long idTakenSince;
+    private @Nullable String trouble;
+    private boolean awaitingAnswer;
+    private boolean beatAgain;
+    private boolean leaving;
+    private boolean left;
+
+    Membership(
+            NodeSettings settings,
+            NodeClient client,
+            ClusterThread thread,
+            Tenure tenure,
+            Ownership ownership,
+            LongSupplier configVersion,
+            Node node) {
+        this.settings = settings;
+        this.client = client;
+        this.thread = thread;
+        this.tenure = tenure;
+        this.ownership = ownership;
+        this.configVersion = configVersion;
+        this.node = node;
+    }
+
+    /** One message at a time: if one is under way, the next follows it at once. */
+    void beat() {
+        Lease lease = tenure.lease();
+        if (left || (lease == null && leaving)) {
+            return;
+        }
+        if (awaitingAnswer) {
+            beatAgain = true;
+        } else if (lease == null) {
+            Renewal.Node self = new Renewal.Node(
+                    settings.id(), ownership.self(), settings.peerUrl().toString());
+            Join join = new Join(self, configVersion.getAsLong(), superseded, settings.exclusive());
+            send(NodeApi.JOIN, new NodeApi.JoinRequest(join, settings.listeners()), () -> beatAgain = true);
+        } else {
+            Report report = node.report(lease.heartbeat(configVersion.getAsLong(), leaving));
+            send(NodeApi.HEARTBEAT, report.request(), report.onAccepted());
+        }
+    }
+
+    /** Asks for this node's groups to be moved. */
+    void announceLeaving() {
+        leaving = true;
+        beat();
+    }
+
+    /** @param clean asked once nothing more can be admitted */
+    CompletableFuture<?> leave(BooleanSupplier clean) {
+        boolean member = tenure.lease() != null;
+        left = true;
+        tenure.end();
+        return member
+                ? client.tellControl(NodeApi.LEAVE, new NodeApi.LeaveRequest(ownership.self(), clean.getAsBoolean()))
+                : CompletableFuture.completedFuture(null);
+    }
+
+    private void send(String path, Object message, Runnable onAccepted) {
+        awaitingAnswer = true;
+        long sentAt = ClusterThread.millis();
+        thread.when(
+                client.tellControl(path, message),
+                response -> {
+                    awaitingAnswer = false;
+                    if (!left) {
+                        answered(response, sentAt, onAccepted);
+                    }
+                },
+                failure -> {
+                    awaitingAnswer = false;
+                    troubled("it cannot be reached (" + failure + ")");
+                });
+    }
+
+    private void answered(HttpResponse<byte[]> response, long sentAt, Runnable onAccepted) {
+        switch (response.statusCode()) {
+            case 200 -> {
+                NodeApi.Grant grant = Json.TOLERANT.readValue(response.body(), NodeApi.Grant.class);
+                tenure.granted(sentAt, grant.renewal());
+                node.granted(grant);
+                onAccepted.run();
+                untroubled();
+                if (beatAgain) {
+                    beatAgain = false;
+                    beat();
+                }
+            }
+            case 401 -> reject("the control plane refused NTHPOOL_NODE_TOKEN");
+            case 403 ->
+                reject(
+                        "the control plane takes gateways on other hosts only over TLS, or with NTHPOOL_CLUSTER_PLAINTEXT=true");
+            case 409 -> {
+                if (idTakenSince == null) {
+                    idTakenSince = sentAt;
+                } else if (sentAt - idTakenSince > ID_TAKEN_PATIENCE_MILLIS) {
+                    reject("another gateway is running as NTHPOOL_NODE_ID '" + settings.id() + "'");
+                }
+            }
+            case 410 -> {
+                log.warn("The control plane has given this gateway's groups away; joining afresh");
+                superseded = ownership.self();
+                tenure.end();
+                ownership.reincarnate();
+                beat();
+            }
+            default -> troubled("it answers " + response.statusCode());
+        }
+    }
+
+    /** Fatal only before the first join. A node that has served waits for the fault to be mended. */
+    private void reject(String reason) {
+        if (tenure.lease() == null && superseded == null) {
+            left = true;
+            node.rejected(reason);
+        } else {
+            troubled(reason);
+        }
+    }
+
+    private void troubled(String reason) {
+        if (trouble == null && !left) {
+            log.warn("No lease from the control plane: {}. Trying on", reason);
+        }
+        trouble = reason;
+    }
+
+    private void untroubled() {
+        if (trouble != null) {
+            log.info("The control plane answers again");
+        }
+        trouble = null;
+        idTakenSince = null;
+    }
+}

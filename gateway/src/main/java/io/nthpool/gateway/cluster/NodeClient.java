@@ -1,0 +1,77 @@
+package io.nthpool.gateway.cluster;
+
+import io.nthpool.model.Credentials;
+import io.nthpool.model.Json;
+import io.nthpool.model.node.NodeApi;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
+import javax.net.ssl.SSLContext;
+
+/** Carries messages to the control planes and to peers. A control plane that fails is passed over for the next. */
+final class NodeClient {
+    private static final Duration TIMEOUT = Duration.ofSeconds(2);
+
+    private final HttpClient http;
+    private final List<URI> controlUrls;
+    private final String controlAuthorization;
+    private final String peerProof;
+    private final AtomicInteger preferred = new AtomicInteger();
+
+    NodeClient(NodeSettings settings, SSLContext tls) {
+        this.http = HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .proxy(HttpClient.Builder.NO_PROXY)
+                .sslContext(tls)
+                .connectTimeout(TIMEOUT)
+                .build();
+        this.controlUrls = settings.controlUrls();
+        this.controlAuthorization = "Bearer " + NodeApi.credential(settings.token());
+        this.peerProof = Credentials.hash("peer:" + settings.token());
+    }
+
+    String peerProof() {
+        return peerProof;
+    }
+
+    CompletableFuture<HttpResponse<byte[]>> tellControl(String path, Object message) {
+        return toControl(path, request -> posting(request, message), HttpResponse.BodyHandlers.ofByteArray());
+    }
+
+    <T> CompletableFuture<HttpResponse<T>> streamFromControl(String path, HttpResponse.BodyHandler<T> handler) {
+        return toControl(path, request -> request.timeout(TIMEOUT), handler);
+    }
+
+    /** Gives whether the peer accepted the message. */
+    CompletableFuture<Boolean> tellPeer(Peer peer, String path, Object message) {
+        HttpRequest.Builder request = HttpRequest.newBuilder(
+                        URI.create(peer.node().peerUrl() + path))
+                .header(PeerApi.PROOF.toString(), peerProof);
+        return http.sendAsync(posting(request, message).build(), HttpResponse.BodyHandlers.discarding())
+                .thenApply(response -> response.statusCode() == 200);
+    }
+
+    private <T> CompletableFuture<HttpResponse<T>> toControl(
+            String path, UnaryOperator<HttpRequest.Builder> finish, HttpResponse.BodyHandler<T> handler) {
+        int index = preferred.get();
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(controlUrls.get(index) + path))
+                .header("Authorization", controlAuthorization);
+        return http.sendAsync(finish.apply(request).build(), handler).whenComplete((response, failure) -> {
+            if (failure != null || response.statusCode() >= 500) {
+                preferred.compareAndSet(index, (index + 1) % controlUrls.size());
+            }
+        });
+    }
+
+    private static HttpRequest.Builder posting(HttpRequest.Builder request, Object message) {
+        return request.timeout(TIMEOUT)
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofByteArray(Json.TOLERANT.writeValueAsBytes(message)));
+    }
+}

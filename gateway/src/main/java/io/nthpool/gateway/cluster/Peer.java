@@ -1,0 +1,37 @@
+package io.nthpool.gateway.cluster;
+
+import io.nthpool.gateway.proxy.Destination;
+import io.nthpool.model.cluster.Renewal;
+
+/** Another member, and the connections to it. */
+public final class Peer {
+    private final Renewal.Node node;
+    private final Destination destination;
+    private volatile boolean reachable = true;
+
+    Peer(Renewal.Node node, Destination destination) {
+        this.node = node;
+        this.destination = destination;
+    }
+
+    public Destination destination() {
+        return destination;
+    }
+
+    /** Requests wait on this node from now on, while one probe tries the peer. Safe from any thread. */
+    public void markUnreachable() {
+        reachable = false;
+    }
+
+    Renewal.Node node() {
+        return node;
+    }
+
+    boolean isReachable() {
+        return reachable;
+    }
+
+    void markReachable() {
+        reachable = true;
+    }
+}

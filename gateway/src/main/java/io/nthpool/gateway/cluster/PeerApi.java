@@ -1,0 +1,33 @@
+package io.nthpool.gateway.cluster;
+
+import io.netty.util.AsciiString;
+import io.nthpool.model.cluster.Placement;
+import java.util.Map;
+import java.util.UUID;
+
+/** What gateways say to each other, besides passing requests. Each message is a POST, answered 200 or 409. */
+public final class PeerApi {
+    /** Shows that the sender holds the node token. */
+    public static final AsciiString PROOF = AsciiString.cached("X-Nthpool-Peer");
+
+    static final String CONFIRM = "/confirm";
+    static final String PING = "/ping";
+    static final String HANDOVER = "/handover";
+
+    private PeerApi() {}
+
+    /** @param to an incarnation, since a later one at the same address does not know what this one has promised */
+    record Question(UUID from, UUID to) {}
+
+    /** From an earlier owner to the present one, for each group that it is handing over. */
+    record Handover(UUID from, Map<UUID, Remainder> groups) {}
+
+    /** @param byKey the same requests, for the keys' own caps */
+    record Remainder(Placement.Report report, Map<UUID, Integer> byKey) {
+        /** Reports can overtake each other. Within an epoch the count only falls. */
+        Remainder orLater(Remainder other) {
+            long order = other.report.epoch() - report.epoch();
+            return order > 0 || (order == 0 && other.report.running() < report.running()) ? other : this;
+        }
+    }
+}

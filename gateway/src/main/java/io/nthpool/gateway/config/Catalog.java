@@ -1,0 +1,181 @@
+package io.nthpool.gateway.config;
+
+import static java.util.Objects.requireNonNull;
+
+import io.micrometer.core.instrument.MeterRegistry;
+import io.nthpool.gateway.admission.Gate;
+import io.nthpool.gateway.admission.Lane;
+import io.nthpool.gateway.admission.Outcome;
+import io.nthpool.gateway.admission.Refusal;
+import io.nthpool.gateway.listener.ReadAheadBudget;
+import io.nthpool.gateway.metrics.PoolMeters;
+import io.nthpool.model.Credentials;
+import io.nthpool.model.cluster.Heartbeat;
+import io.nthpool.model.node.ConfigUpdate;
+import io.nthpool.model.settings.KeySettings;
+import io.nthpool.model.settings.Networks;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applies config updates in place, and finds pools and keys. Look-ups are safe from any thread and take no lock; all
+ * else belongs to the cluster thread.
+ */
+public final class Catalog {
+    public static final Refusal REVOKED = Outcome.INVALID_KEY.because("The key has been revoked");
+
+    private final Supplier<Gate> gates;
+    private final Destinations destinations;
+    private final ReadAheadBudget readAhead;
+    private final MeterRegistry registry;
+
+    private final Map<String, LivePool> poolsBySubdomain = new ConcurrentHashMap<>();
+    private final Map<String, LiveKey> keysByHash = new ConcurrentHashMap<>();
+    private final Map<UUID, LiveKey> keys = new ConcurrentHashMap<>();
+    private final Map<UUID, LiveTenant> tenants = new HashMap<>();
+    private final Map<UUID, LivePool> pools = new HashMap<>();
+    /** Deleted pools that may still have requests running, by tenant and pool name. */
+    private final Map<List<String>, LivePool> retired = new HashMap<>();
+
+    private volatile long version = Heartbeat.NO_CONFIG;
+
+    public Catalog(Supplier<Gate> gates, Destinations destinations, ReadAheadBudget readAhead, MeterRegistry registry) {
+        this.gates = gates;
+        this.destinations = destinations;
+        this.readAhead = readAhead;
+        this.registry = registry;
+    }
+
+    public @Nullable LivePool poolAt(String subdomain) {
+        return poolsBySubdomain.get(subdomain);
+    }
+
+    public @Nullable LiveKey key(String secret) {
+        return keysByHash.get(Credentials.hash(secret));
+    }
+
+    public @Nullable LiveKey key(UUID id) {
+        return keys.get(id);
+    }
+
+    public long version() {
+        return version;
+    }
+
+    public @Nullable LivePool pool(UUID id) {
+        return pools.get(id);
+    }
+
+    /** Every pool that can have requests running. */
+    public Stream<LivePool> allPools() {
+        return Stream.concat(pools.values().stream(), retired.values().stream());
+    }
+
+    public void apply(ConfigUpdate update) {
+        Collection<UUID> removed = update.snapshot() ? missingFrom(update) : update.removed();
+        removed.forEach(this::removeKey);
+        removed.forEach(this::removePool);
+        removed.forEach(tenants::remove);
+        update.tenants().forEach(this::putTenant);
+        update.pools().forEach(this::putPool);
+        update.keys().forEach(this::putKey);
+        forgetIdleRetired();
+        version = update.version();
+    }
+
+    private Set<UUID> missingFrom(ConfigUpdate snapshot) {
+        Set<UUID> missing = new HashSet<>(keys.keySet());
+        missing.addAll(pools.keySet());
+        missing.addAll(tenants.keySet());
+        snapshot.keys().forEach(key -> missing.remove(key.id()));
+        snapshot.pools().forEach(pool -> missing.remove(pool.id()));
+        snapshot.tenants().forEach(tenant -> missing.remove(tenant.id()));
+        return missing;
+    }
+
+    private void putTenant(ConfigUpdate.TenantConfig config) {
+        boolean known = tenants.containsKey(config.id());
+        LiveTenant tenant =
+                tenants.computeIfAbsent(config.id(), id -> new LiveTenant(config.name(), readAhead.forTenant()));
+        if (tenant.allow(Networks.parseAll(config.allowedNetworks())) && known) {
+            pools.values().stream()
+                    .filter(pool -> pool.tenant().equals(tenant))
+                    .forEach(pool -> pool.reconnect(destinations));
+        }
+    }
+
+    private void putPool(ConfigUpdate.PoolConfig config) {
+        LiveTenant tenant = requireNonNull(tenants.get(config.tenant()));
+        LivePool pool = pools.containsKey(config.id())
+                ? pools.get(config.id())
+                : retired.remove(List.of(tenant.name(), config.name()));
+        if (pool == null) {
+            Gate gate = gates.get();
+            pool = new LivePool(
+                    config, tenant, gate, new PoolMeters(registry, tenant.name(), config.name(), gate), destinations);
+        } else {
+            if (!pool.subdomain().equals(config.subdomain())) {
+                poolsBySubdomain.remove(pool.subdomain(), pool);
+            }
+            pool.update(config, tenant, destinations);
+        }
+        pools.put(config.id(), pool);
+        poolsBySubdomain.put(config.subdomain(), pool);
+    }
+
+    private void putKey(ConfigUpdate.KeyConfig config) {
+        LivePool pool = requireNonNull(pools.get(config.pool()));
+        LiveKey before = keys.get(config.id());
+        KeySettings settings = config.settings();
+        LiveKey key = new LiveKey(
+                config.id(), config.hash(), settings, pool, before == null ? new Lane(pool.gate()) : before.lane());
+        pool.gate()
+                .cap(
+                        key.lane(),
+                        Objects.requireNonNullElse(settings.maxConcurrency(), Lane.NO_CAP),
+                        Objects.requireNonNullElse(settings.maxQueueDepth(), Lane.NO_CAP));
+        pool.keys.put(key.id(), key);
+        keys.put(key.id(), key);
+        keysByHash.put(key.hash(), key);
+    }
+
+    private void removeKey(UUID id) {
+        LiveKey key = keys.remove(id);
+        if (key != null) {
+            keysByHash.remove(key.hash());
+            key.pool().keys.remove(id);
+            key.pool().gate().close(key.lane(), REVOKED);
+        }
+    }
+
+    private void removePool(UUID id) {
+        LivePool pool = pools.remove(id);
+        if (pool != null) {
+            poolsBySubdomain.remove(pool.subdomain(), pool);
+            pool.retire();
+            pool.gate().standBy();
+            List.copyOf(pool.keys.keySet()).forEach(this::removeKey);
+            retired.put(List.of(pool.tenant().name(), pool.name()), pool);
+        }
+    }
+
+    private void forgetIdleRetired() {
+        retired.values().removeIf(pool -> {
+            boolean idle = pool.gate().load().running() == 0;
+            if (idle) {
+                pool.meters().remove();
+            }
+            return idle;
+        });
+    }
+}

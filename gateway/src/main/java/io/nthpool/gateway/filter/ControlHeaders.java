@@ -1,0 +1,157 @@
+package io.nthpool.gateway.filter;
+
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.util.AsciiString;
+import io.nthpool.gateway.proxy.HeaderRules;
+import io.nthpool.model.Credentials;
+import io.nthpool.model.settings.PoolSettings;
+import io.nthpool.model.settings.Priority;
+import io.nthpool.model.settings.ReservedHeaders;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What a request's headers say to the gateway, read in one pass. */
+final class ControlHeaders {
+    private static final AsciiString KEY = AsciiString.cached("X-Nthpool-Key");
+    private static final AsciiString X_API_KEY = AsciiString.cached("x-api-key");
+    private static final AsciiString API_KEY = AsciiString.cached("api-key");
+
+    @Nullable
+    String host;
+
+    @Nullable
+    Priority priority;
+
+    private @Nullable String ownKey;
+    private @Nullable String vendorKey;
+    private long queueTimeoutMillis = -1;
+    private boolean noQueue;
+    private @Nullable Set<String> seen;
+
+    /** Also takes pool keys out of the headers in which vendors' SDKs send them. */
+    ControlHeaders(HttpHeaders headers) throws Refused {
+        for (var entries = headers.iteratorCharSequence(); entries.hasNext(); ) {
+            var header = entries.next();
+            read(header.getKey(), header.getValue());
+        }
+        if (vendorKey != null) {
+            for (AsciiString name : List.of(HttpHeaderNames.AUTHORIZATION, X_API_KEY, API_KEY)) {
+                removePoolKeys(headers, name);
+            }
+        }
+    }
+
+    @Nullable
+    String key() {
+        return ownKey != null ? ownKey : vendorKey;
+    }
+
+    long waitBudgetMillis(int poolDefault) {
+        return noQueue ? 0 : queueTimeoutMillis >= 0 ? queueTimeoutMillis : poolDefault;
+    }
+
+    private void read(CharSequence name, CharSequence value) throws Refused {
+        if (HttpHeaderNames.HOST.contentEqualsIgnoreCase(name)) {
+            host = once(host, "Host", value);
+        } else if (KEY.contentEqualsIgnoreCase(name)) {
+            ownKey = once(ownKey, "X-Nthpool-Key", value);
+        } else if (HeaderRules.isOwn(name)) {
+            readOption(name.toString(), value.toString().strip());
+        } else if (HttpHeaderNames.UPGRADE.contentEqualsIgnoreCase(name)) {
+            // Java's own client offers h2c on every plain request, and expects that it may be ignored.
+            if (!AsciiString.contentEqualsIgnoreCase(value, "h2c")) {
+                throw new Refused(IdentifyFilter.NO_UPGRADES);
+            }
+        } else if (vendorKey == null) {
+            vendorKey = poolKeyIn(name, value);
+        }
+    }
+
+    private void readOption(String name, String value) throws Refused {
+        String option = name.substring(ReservedHeaders.OWN_PREFIX.length()).toLowerCase(Locale.ROOT);
+        switch (option) {
+            case "queue-timeout-ms" -> {
+                requireFirst(option, "X-Nthpool-Queue-Timeout-Ms");
+                queueTimeoutMillis = millis(value);
+            }
+            case "no-queue" -> noQueue |= !value.equalsIgnoreCase("false") && !value.equals("0");
+            case "priority" -> {
+                requireFirst(option, "X-Nthpool-Priority");
+                priority = priority(value);
+            }
+            case "async" -> {
+                if (!value.equalsIgnoreCase("false")) {
+                    throw notAvailable("X-Nthpool-Async");
+                }
+            }
+            case "cache-ttl" -> throw notAvailable("X-Nthpool-Cache-TTL");
+            case "signature" -> throw notAvailable("X-Nthpool-Signature");
+            case "tokens" -> throw notAvailable("X-Nthpool-Tokens");
+            case "idempotency-key" -> throw notAvailable("X-Nthpool-Idempotency-Key");
+            default -> {
+                // Not an instruction. It is dropped with the rest.
+            }
+        }
+    }
+
+    private void requireFirst(String option, String name) throws Refused {
+        if (seen == null) {
+            seen = new HashSet<>();
+        }
+        if (!seen.add(option)) {
+            throw repeated(name);
+        }
+    }
+
+    private static String once(@Nullable String earlier, String name, CharSequence value) throws Refused {
+        if (earlier != null && !earlier.contentEquals(value)) {
+            throw repeated(name);
+        }
+        return value.toString();
+    }
+
+    private static long millis(String value) throws Refused {
+        if (value.isEmpty() || !value.chars().allMatch(c -> c >= '0' && c <= '9')) {
+            throw Refused.badRequest("X-Nthpool-Queue-Timeout-Ms must be a whole number of milliseconds, 0 or more");
+        }
+        return (long) Math.min(Double.parseDouble(value), PoolSettings.MAX_MILLIS);
+    }
+
+    private static Priority priority(String value) throws Refused {
+        for (Priority priority : Priority.values()) {
+            if (priority.name().equalsIgnoreCase(value)) {
+                return priority;
+            }
+        }
+        throw Refused.badRequest("X-Nthpool-Priority must be high, normal or low");
+    }
+
+    private static void removePoolKeys(HttpHeaders headers, AsciiString name) {
+        List<String> values = headers.getAll(name);
+        if (values.removeIf(value -> poolKeyIn(name, value) != null)) {
+            headers.set(name, values);
+        }
+    }
+
+    private static @Nullable String poolKeyIn(CharSequence name, CharSequence value) {
+        String credential = null;
+        if (HttpHeaderNames.AUTHORIZATION.contentEqualsIgnoreCase(name)) {
+            credential = Credentials.bearer(value.toString());
+        } else if (X_API_KEY.contentEqualsIgnoreCase(name) || API_KEY.contentEqualsIgnoreCase(name)) {
+            credential = value.toString();
+        }
+        return credential != null && credential.startsWith(Credentials.POOL_KEY_PREFIX) ? credential : null;
+    }
+
+    private static Refused repeated(String name) {
+        return Refused.badRequest(name + " is given more than once");
+    }
+
+    private static Refused notAvailable(String name) {
+        return Refused.badRequest(name + " asks for a feature that this version does not have");
+    }
+}

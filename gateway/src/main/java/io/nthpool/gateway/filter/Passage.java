@@ -1,0 +1,87 @@
+package io.nthpool.gateway.filter;
+
+import static java.util.Objects.requireNonNull;
+
+import io.nthpool.gateway.admission.Outcome;
+import io.nthpool.gateway.admission.Refusal;
+import io.nthpool.gateway.admission.Slot;
+import io.nthpool.gateway.config.LivePool;
+import io.nthpool.gateway.exchange.CallExchange;
+import io.nthpool.gateway.listener.Call;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.springframework.cloud.gateway.route.Route;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.BaseSubscriber;
+import reactor.core.publisher.Mono;
+
+/** A request's way through the filters: the exchange, and what each filter has found out for the next. */
+final class Passage extends CallExchange implements Call.Observer {
+    private static final Logger log = LoggerFactory.getLogger(Passage.class);
+
+    private final Consumer<Passage> onEnd;
+
+    /** The pool that the request counts for, known even if its key is then refused. */
+    @Nullable
+    LivePool pool;
+    /** Set by the first filter. */
+    @Nullable
+    Ticket ticket;
+    /** The gate's turn when the request was routed. */
+    long turn;
+    /** Routes the request again, from the owner filter on. */
+    Supplier<Mono<Void>> reroute = Mono::empty;
+
+    @Nullable
+    Slot slot;
+
+    @Nullable
+    Long queueMillis;
+
+    Outcome outcome = Outcome.CALLER_GONE;
+
+    Passage(Call call, Route route, Consumer<Passage> onEnd) {
+        super(call, route);
+        this.onEnd = onEnd;
+    }
+
+    static Passage of(ServerWebExchange exchange) {
+        return (Passage) exchange;
+    }
+
+    Ticket ticket() {
+        return requireNonNull(ticket);
+    }
+
+    /** For code outside the chain's flow, such as a socket's callback. */
+    void refuseNow(Refusal refusal) {
+        run(refuse(refusal));
+    }
+
+    void run(Mono<Void> work) {
+        work.subscribe(new BaseSubscriber<>() {
+            @Override
+            protected void hookOnError(Throwable error) {
+                if (!call().isEnded()) {
+                    log.error("Request {} failed unexpectedly", call().id(), error);
+                    refuse(Outcome.INTERNAL_ERROR.because("The gateway failed; its log has the request's id"))
+                            .subscribe();
+                }
+            }
+        });
+    }
+
+    @Override
+    public void malformed(Refusal refusal) {
+        refuseNow(refusal);
+    }
+
+    @Override
+    public void ended(Outcome outcome) {
+        this.outcome = outcome;
+        onEnd.accept(this);
+    }
+}

@@ -1,0 +1,43 @@
+package io.nthpool.gateway.filter;
+
+import io.nthpool.gateway.admission.Outcome;
+import io.nthpool.gateway.config.Catalog;
+import io.nthpool.gateway.config.LiveKey;
+import io.nthpool.model.settings.Priority;
+import java.util.UUID;
+
+/**
+ * Who is asking and on what terms, as settled by the first gateway that a request reached.
+ *
+ * @param arrivedAt on this node's clock
+ * @param protocol the caller's HTTP version
+ * @param epoch that the last gateway routed by, or {@link #FROM_CALLER}
+ */
+record Ticket(LiveKey key, Priority priority, long arrivedAt, long budgetNanos, String protocol, long epoch) {
+    static final long FROM_CALLER = -1;
+
+    /** For the hop. Time travels as a duration, since nodes share no clock. */
+    String encode(long routedByEpoch, long configVersion) {
+        return key.id() + " " + priority + " " + (System.nanoTime() - arrivedAt) + " " + budgetNanos + " " + protocol
+                + " " + routedByEpoch + " " + configVersion;
+    }
+
+    /** @param now when the hop reached this node */
+    static Ticket decode(String text, Catalog catalog, long now) throws Refused {
+        String[] fields = text.split(" ", -1);
+        LiveKey key = catalog.key(UUID.fromString(fields[0]));
+        if (key == null) {
+            throw new Refused(
+                    catalog.version() < Long.parseLong(fields[6])
+                            ? Outcome.POOL_UNAVAILABLE.because("The pool's gateway has not received this key yet", 1)
+                            : Catalog.REVOKED);
+        }
+        return new Ticket(
+                key,
+                Priority.valueOf(fields[1]),
+                now - Long.parseLong(fields[2]),
+                Long.parseLong(fields[3]),
+                fields[4],
+                Long.parseLong(fields[5]));
+    }
+}

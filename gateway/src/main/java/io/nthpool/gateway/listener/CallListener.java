@@ -1,0 +1,70 @@
+package io.nthpool.gateway.listener;
+
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
+import io.netty.handler.ssl.SslContext;
+import io.netty.util.concurrent.GlobalEventExecutor;
+import io.nthpool.gateway.net.Transport;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A listening port. Speaks HTTP/1.1 and HTTP/2: by ALPN under TLS, by prior knowledge without. */
+public final class CallListener {
+    /** Bounds what one read can bring in past a read-ahead limit. */
+    private static final int MAX_READ_BYTES = 32 * 1024;
+
+    private final ChannelGroup connections = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
+
+    private final Channel server;
+
+    /**
+     * @param tls asked for each connection, so that a renewed certificate takes effect; null for plain text
+     * @param extraHeaderBytes room in requests' heads beyond the stated limit
+     */
+    public CallListener(
+            Transport transport,
+            InetSocketAddress address,
+            @Nullable Supplier<SslContext> tls,
+            int extraHeaderBytes,
+            Consumer<Call> handler) {
+        this.server = new ServerBootstrap()
+                .group(transport.loops())
+                .channelFactory(transport.serverChannels())
+                .option(ChannelOption.SO_REUSEADDR, true)
+                .childOption(
+                        ChannelOption.RECVBUF_ALLOCATOR, new AdaptiveRecvByteBufAllocator(512, 2048, MAX_READ_BYTES))
+                .childHandler(new ChannelInitializer<>() {
+                    @Override
+                    protected void initChannel(Channel channel) {
+                        connections.add(channel);
+                        if (tls != null) {
+                            channel.pipeline().addLast(tls.get().newHandler(channel.alloc()));
+                        }
+                        channel.pipeline().addLast(new ProtocolSelector(extraHeaderBytes, handler));
+                    }
+                })
+                .bind(address)
+                .syncUninterruptibly()
+                .channel();
+    }
+
+    /** Stops listening and closes each connection once its answers have been sent, waiting up to the timeout for that. */
+    public void close(Duration timeout) {
+        server.close().awaitUninterruptibly();
+        connections.forEach(channel -> channel.pipeline().fireUserEventTriggered(Shutdown.EVENT));
+        connections.newCloseFuture().awaitUninterruptibly(Math.max(0, timeout.toMillis()));
+    }
+
+    /** Tells a connection to close as soon as it is idle. */
+    enum Shutdown {
+        EVENT
+    }
+}

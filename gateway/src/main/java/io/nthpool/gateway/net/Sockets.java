@@ -1,0 +1,19 @@
+package io.nthpool.gateway.net;
+
+import io.netty.channel.Channel;
+import io.netty.channel.socket.DuplexChannel;
+import io.netty.handler.ssl.SslHandler;
+
+public final class Sockets {
+    private Sockets() {}
+
+    /** Tells the peer that nothing more will be sent, and goes on reading. */
+    public static void endOutput(Channel channel) {
+        SslHandler tls = channel.pipeline().get(SslHandler.class);
+        if (tls != null) {
+            tls.closeOutbound();
+        } else if (channel instanceof DuplexChannel duplex) {
+            duplex.shutdownOutput();
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package io.nthpool.gateway.net;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.netty.util.HashedWheelTimer;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import io.nthpool.gateway.admission.Clock;
+
+/** The real clock. A timing wheel makes setting and cancelling a timer cost the same however many there are. */
+public final class WheelClock implements Clock, AutoCloseable {
+    private final HashedWheelTimer wheel =
+            new HashedWheelTimer(new DefaultThreadFactory("nthpool-timer", true), 10, MILLISECONDS, 4096);
+
+    @Override
+    public long now() {
+        return System.nanoTime();
+    }
+
+    @Override
+    public Runnable schedule(long delayNanos, Runnable task) {
+        return wheel.newTimeout(timeout -> task.run(), delayNanos, NANOSECONDS)::cancel;
+    }
+
+    @Override
+    public void close() {
+        wheel.stop();
+    }
+}

@@ -1,0 +1,14 @@
+package io.nthpool.model.cluster;
+
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+
+/**
+ * A granted lease. Member lists travel only with one, so a node that is refused renewal can never learn a newer list.
+ *
+ * @param shun members that the receiver should promise never to confirm again
+ */
+public record Renewal(long listVersion, List<Node> members, Set<UUID> shun, long rideThroughMs) {
+    public record Node(String id, UUID incarnation, String peerUrl) {}
+}

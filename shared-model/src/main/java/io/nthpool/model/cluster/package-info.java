@@ -1,0 +1,9 @@
+/**
+ * Who may admit a group's requests, as pure state machines that are told the time. {@link
+ * io.nthpool.model.cluster.Roster} is the control plane's half and {@link io.nthpool.model.cluster.Lease} the
+ * gateway's. The rules and their reasons are in docs/cluster.md.
+ */
+@NullMarked
+package io.nthpool.model.cluster;
+
+import org.jspecify.annotations.NullMarked;

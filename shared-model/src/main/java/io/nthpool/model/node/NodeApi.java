@@ -1,0 +1,44 @@
+package io.nthpool.model.node;
+
+import io.nthpool.model.Credentials;
+import io.nthpool.model.cluster.Heartbeat;
+import io.nthpool.model.cluster.Join;
+import io.nthpool.model.cluster.Renewal;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+
+/** The control plane's paths for gateways, which take the node token, and their bodies. */
+public final class NodeApi {
+    public static final String ROOT = "/internal/v1";
+    /** GET: one {@link ConfigUpdate} a line, starting with a snapshot. */
+    public static final String CONFIG = ROOT + "/config";
+    /** POST: 409 while another process with the same node id is reporting. */
+    public static final String JOIN = ROOT + "/join";
+    /** POST: 410 when the incarnation is no longer a member. */
+    public static final String HEARTBEAT = ROOT + "/heartbeat";
+
+    public static final String LEAVE = ROOT + "/leave";
+
+    private NodeApi() {}
+
+    /** The bearer credential for a node token, which as plain text might not fit in a header. */
+    public static String credential(String nodeToken) {
+        return Credentials.hash("control:" + nodeToken);
+    }
+
+    public record JoinRequest(Join join, List<Listener> listeners) {}
+
+    /**
+     * @param loads of the sender's pools, where they differ from what it last had acknowledged
+     * @param drained groups that it no longer owns and has nothing running for, each with the epoch that it has seen
+     */
+    public record HeartbeatRequest(Heartbeat heartbeat, Map<UUID, PoolLoad> loads, Map<UUID, Long> drained) {}
+
+    /** @param listeners of all nodes and the database */
+    public record Grant(Renewal renewal, long configVersion, Set<Listener> listeners) {}
+
+    /** @param clean whether every request has finished at its upstream */
+    public record LeaveRequest(UUID incarnation, boolean clean) {}
+}

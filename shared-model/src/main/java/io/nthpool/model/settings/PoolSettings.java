@@ -1,0 +1,116 @@
+package io.nthpool.model.settings;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import jakarta.validation.Valid;
+import jakarta.validation.constraints.Max;
+import jakarta.validation.constraints.Min;
+import jakarta.validation.constraints.NotNull;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A pool as users write it. */
+public record PoolSettings(
+        @Valid @NotNull Upstream upstream,
+        @Valid @NotNull Concurrency concurrency,
+        @Valid Queue queue,
+        @Min(1) @Max(MAX_MILLIS) int requestTimeoutMs,
+        Rpm rpm,
+        Tpm tpm,
+        Retry retry,
+        Toggle breaker,
+        Toggle cache,
+        Async async,
+        @Nullable String budget,
+        boolean paused) {
+
+    public static final int MAX_COUNT = 1_000_000;
+    /** One day. */
+    public static final int MAX_MILLIS = 86_400_000;
+
+    /** Complete but for the two required fields, {@code upstream.url} and {@code concurrency.max}. */
+    public static final String DEFAULTS = """
+            {
+              "upstream": {"headers": {}, "keepAlive": true, "tls": null},
+              "concurrency": {"mode": "fixed", "min": 1, "onAbandon": "abort"},
+              "queue": {"maxDepth": 1000, "timeoutMs": 30000},
+              "requestTimeoutMs": 600000,
+              "rpm": {"mode": "off", "max": null, "burst": null},
+              "tpm": {"max": null},
+              "retry": {"enabled": false, "maxAttempts": 3},
+              "breaker": {"enabled": false},
+              "cache": {"enabled": true},
+              "async": {"mode": "off", "webhook": null},
+              "budget": null,
+              "paused": false
+            }
+            """;
+
+    public PoolSettings withHeaders(Map<String, String> headers) {
+        Upstream changed = new Upstream(upstream.url(), headers, upstream.keepAlive(), upstream.tls());
+        return new PoolSettings(
+                changed, concurrency, queue, requestTimeoutMs, rpm, tpm, retry, breaker, cache, async, budget, paused);
+    }
+
+    public record Upstream(
+            @NotNull String url,
+            Map<String, String> headers,
+            boolean keepAlive,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Tls tls) {
+        /** Leaves out the secrets. */
+        @Override
+        public String toString() {
+            return url;
+        }
+    }
+
+    public record Tls(
+            @Nullable String caPem,
+            @Nullable String certPem,
+            @Nullable String keyPem) {}
+
+    public record Concurrency(
+            Mode mode, @NotNull @Min(1) @Max(MAX_COUNT) Integer max, int min, OnAbandon onAbandon) {
+        public enum Mode {
+            FIXED,
+            ADAPTIVE,
+            GRADIENT
+        }
+    }
+
+    /** What becomes of a running request whose caller no longer waits for it. */
+    public enum OnAbandon {
+        ABORT,
+        HOLD
+    }
+
+    public record Queue(
+            @Min(0) @Max(MAX_COUNT) int maxDepth,
+            @Min(0) @Max(MAX_MILLIS) int timeoutMs) {}
+
+    public record Rpm(
+            Mode mode, @Nullable Integer max, @Nullable Integer burst) {
+        public enum Mode {
+            OFF,
+            FIXED,
+            ADAPTIVE,
+            HEADER
+        }
+    }
+
+    public record Tpm(@Nullable Integer max) {}
+
+    public record Retry(boolean enabled, int maxAttempts) {}
+
+    public record Toggle(boolean enabled) {}
+
+    public record Async(Mode mode, @Nullable String webhook) {
+        public enum Mode {
+            OFF,
+            OPT_IN,
+            ON_WAIT,
+            ON_QUEUE_TIMEOUT
+        }
+    }
+}

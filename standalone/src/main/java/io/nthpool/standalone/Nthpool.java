@@ -1,0 +1,81 @@
+package io.nthpool.standalone;
+
+import io.nthpool.control.ControlPlane;
+import io.nthpool.gateway.Gateway;
+import io.nthpool.model.startup.Env;
+import io.nthpool.model.startup.Port;
+import io.nthpool.model.startup.StartupException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "nthpool",
+        description = "One hard concurrency limit and one fair queue in front of an upstream API.",
+        footer = "%nSettings are NTHPOOL_* environment variables; see docs/operations.md.",
+        synopsisSubcommandLabel = "COMMAND")
+public final class Nthpool {
+    private final Env env = new Env(System.getenv());
+
+    @CommandLine.Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    public static void main(String[] args) {
+        System.exit(new CommandLine(new Nthpool())
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    System.err.println("nthpool: " + explain(failure));
+                    return 1;
+                })
+                .execute(args));
+    }
+
+    @Command(name = "up", description = "Run embedded PostgreSQL, the control plane and one gateway.")
+    void up() throws Exception {
+        Up.run(env, StopSignal.install());
+    }
+
+    @Command(name = "control-plane", description = "Run one control plane, against NTHPOOL_DB_URL.")
+    void controlPlane() {
+        StopSignal stop = StopSignal.install();
+        try (ControlPlane running = ControlPlane.start(env, OptionalInt.empty())) {
+            System.out.println("Nthpool control plane is ready at " + env.url(Port.API));
+            stop.await();
+        }
+    }
+
+    @Command(name = "gateway", description = "Run one gateway, against NTHPOOL_CONTROL_URL.")
+    void gateway() {
+        StopSignal stop = StopSignal.install();
+        try (Gateway gateway = Gateway.start(env, false)) {
+            if (stop.isPrecededBy(gateway.ready())) {
+                System.out.println("Nthpool gateway is ready at " + env.url(Port.GATEWAY));
+            }
+            stop.await();
+        }
+    }
+
+    /** The most telling cause, on one line. */
+    private static String explain(Throwable failure) {
+        List<Throwable> causes =
+                Stream.iterate(failure, Objects::nonNull, Throwable::getCause).toList();
+        Throwable root = causes.get(causes.size() - 1);
+        return causes.stream()
+                .filter(StartupException.class::isInstance)
+                .map(Throwable::getMessage)
+                .findFirst()
+                .or(() -> causes.stream()
+                        .filter(SQLException.class::isInstance)
+                        .map(cause -> "cannot use the database (NTHPOOL_DB_URL): " + cause.getMessage())
+                        .findFirst())
+                .orElseGet(() -> "cannot start: " + Objects.requireNonNullElse(root.getMessage(), root.toString()))
+                .replaceAll("\\s+", " ");
+    }
+}
