@@ -5,6 +5,7 @@ import io.nthpool.control.api.ApiException;
 import io.nthpool.control.ledger.Signals;
 import io.nthpool.model.Json;
 import io.nthpool.model.cluster.Heartbeat;
+import io.nthpool.model.cluster.Renewal;
 import io.nthpool.model.node.ConfigUpdate;
 import io.nthpool.model.node.NodeApi;
 import jakarta.servlet.http.HttpServletRequest;
@@ -15,6 +16,7 @@ import java.net.InetAddress;
 import java.net.UnknownHostException;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.ModelAttribute;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -48,8 +50,12 @@ class GatewayController {
     }
 
     @PostMapping(NodeApi.JOIN)
-    NodeApi.Grant join(@RequestBody NodeApi.JoinRequest request) {
-        return nodes.join(request);
+    ResponseEntity<Object> join(@RequestBody NodeApi.JoinRequest request) {
+        Renewal.Node joiner = request.join().node();
+        return nodes.join(request)
+                .map(ResponseEntity::<Object>ok)
+                .orElseGet(() -> ResponseEntity.status(HttpStatus.CONFLICT)
+                        .body(nodes.holderOf(joiner.id()).orElse(joiner)));
     }
 
     @PostMapping(NodeApi.HEARTBEAT)

@@ -32,15 +32,19 @@ class NodeService {
         this.rideThroughMs = settings.rideThroughMs();
     }
 
-    NodeApi.Grant join(NodeApi.JoinRequest request) {
+    /** The member that has this id now. */
+    Optional<Renewal.Node> holderOf(String id) {
+        return ledger.read().roster().named(id).map(Member::node);
+    }
+
+    /** Empty if the id is taken. */
+    Optional<NodeApi.Grant> join(NodeApi.JoinRequest request) {
         Join join = request.join();
         return grant(join.configVersion(), entry -> {
-                    Optional<Renewal> renewal = entry.roster().join(join, rideThroughMs);
-                    renewal.ifPresent(granted -> listeners.joined(join.node().incarnation(), request.listeners()));
-                    return renewal;
-                })
-                .orElseThrow(() -> ApiException.conflict(
-                        "node_id_taken", "Another process with this node id may still be running"));
+            Optional<Renewal> renewal = entry.roster().join(join, rideThroughMs);
+            renewal.ifPresent(granted -> listeners.joined(join.node().incarnation(), request.listeners()));
+            return renewal;
+        });
     }
 
     NodeApi.Grant heartbeat(NodeApi.HeartbeatRequest request) {

@@ -10,6 +10,7 @@ import io.nthpool.model.node.NodeApi;
 import java.net.http.HttpResponse;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +43,9 @@ final class Membership {
     private final Ownership ownership;
     private final LongSupplier configVersion;
     private final Node node;
-    private @Nullable UUID superseded;
+    private final UUID process = UUID.randomUUID();
+    private @Nullable UUID replaces;
+    private boolean hasJoined;
     private @Nullable Long idTakenSince;
     private @Nullable String trouble;
     private boolean awaitingAnswer;
@@ -76,13 +79,13 @@ final class Membership {
         if (awaitingAnswer) {
             beatAgain = true;
         } else if (lease == null) {
-            Renewal.Node self = new Renewal.Node(
-                    settings.id(), ownership.self(), settings.peerUrl().toString());
-            Join join = new Join(self, configVersion.getAsLong(), superseded, settings.exclusive());
-            send(NodeApi.JOIN, new NodeApi.JoinRequest(join, settings.listeners()), () -> beatAgain = true);
+            join();
         } else {
             Report report = node.report(lease.heartbeat(configVersion.getAsLong(), leaving));
-            send(NodeApi.HEARTBEAT, report.request(), report.onAccepted());
+            send(NodeApi.HEARTBEAT, report.request(), (sentAt, grant) -> {
+                take(sentAt, grant);
+                report.onAccepted().run();
+            });
         }
     }
 
@@ -102,7 +105,26 @@ final class Membership {
                 : CompletableFuture.completedFuture(null);
     }
 
-    private void send(String path, Object message, Runnable onAccepted) {
+    private void join() {
+        Renewal.Node self = new Renewal.Node(
+                settings.id(), UUID.randomUUID(), settings.peerUrl().toString());
+        Join join = new Join(self, process, configVersion.getAsLong(), replaces, settings.exclusive());
+        send(NodeApi.JOIN, new NodeApi.JoinRequest(join, settings.listeners()), (sentAt, grant) -> {
+            hasJoined = true;
+            beatAgain = true;
+            replaces = self.incarnation();
+            ownership.become(self.incarnation());
+            take(sentAt, grant);
+        });
+    }
+
+    private void take(long sentAt, NodeApi.Grant grant) {
+        // First, so that the destination rules are in force before anything is admitted.
+        node.granted(grant);
+        tenure.granted(sentAt, grant.renewal());
+    }
+
+    private void send(String path, Object message, BiConsumer<Long, NodeApi.Grant> onAccepted) {
         awaitingAnswer = true;
         long sentAt = ClusterThread.millis();
         thread.when(
@@ -119,13 +141,10 @@ final class Membership {
                 });
     }
 
-    private void answered(HttpResponse<byte[]> response, long sentAt, Runnable onAccepted) {
+    private void answered(HttpResponse<byte[]> response, long sentAt, BiConsumer<Long, NodeApi.Grant> onAccepted) {
         switch (response.statusCode()) {
             case 200 -> {
-                NodeApi.Grant grant = Json.TOLERANT.readValue(response.body(), NodeApi.Grant.class);
-                tenure.granted(sentAt, grant.renewal());
-                node.granted(grant);
-                onAccepted.run();
+                onAccepted.accept(sentAt, Json.TOLERANT.readValue(response.body(), NodeApi.Grant.class));
                 untroubled();
                 if (beatAgain) {
                     beatAgain = false;
@@ -137,6 +156,9 @@ final class Membership {
                 reject(
                         "the control plane takes gateways on other hosts only over TLS, or with NTHPOOL_CLUSTER_PLAINTEXT=true");
             case 409 -> {
+                replaces = Json.TOLERANT
+                        .readValue(response.body(), Renewal.Node.class)
+                        .incarnation();
                 if (idTakenSince == null) {
                     idTakenSince = sentAt;
                 } else if (sentAt - idTakenSince > ID_TAKEN_PATIENCE_MILLIS) {
@@ -145,9 +167,9 @@ final class Membership {
             }
             case 410 -> {
                 log.warn("The control plane has given this gateway's groups away; joining afresh");
-                superseded = ownership.self();
+
                 tenure.end();
-                ownership.reincarnate();
+                ownership.become(UUID.randomUUID());
                 beat();
             }
             default -> troubled("it answers " + response.statusCode());
@@ -156,7 +178,7 @@ final class Membership {
 
     /** Fatal only before the first join. A node that has served waits for the fault to be mended. */
     private void reject(String reason) {
-        if (tenure.lease() == null && superseded == null) {
+        if (!hasJoined) {
             left = true;
             node.rejected(reason);
         } else {

@@ -68,8 +68,8 @@ final class Ownership {
     }
 
     /** Gives up all that the old incarnation owned. */
-    void reincarnate() {
-        self = UUID.randomUUID();
+    void become(UUID incarnation) {
+        self = incarnation;
         reviewAll();
     }
 

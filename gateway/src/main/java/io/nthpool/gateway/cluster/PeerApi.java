@@ -24,10 +24,9 @@ public final class PeerApi {
 
     /** @param byKey the same requests, for the keys' own caps */
     record Remainder(Placement.Report report, Map<UUID, Integer> byKey) {
-        /** Reports can overtake each other. Within an epoch the count only falls. */
+
         Remainder orLater(Remainder other) {
-            long order = other.report.epoch() - report.epoch();
-            return order > 0 || (order == 0 && other.report.running() < report.running()) ? other : this;
+            return other.report.isLaterThan(report) ? other : this;
         }
     }
 }

@@ -1,11 +1,12 @@
 package io.nthpool.model.cluster;
 
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** What the control plane keeps about one incarnation. Times are the database's, in milliseconds. */
 public final class Member {
     /** @param joinedList the first member list that has it */
-    public record Identity(Renewal.Node node, long joinedList, long rideThroughMs) {}
+    public record Identity(Renewal.Node node, UUID process, long joinedList, long rideThroughMs) {}
 
     /** @param steadySince when its present run of heartbeats began */
     public record Contact(long renewedAt, long steadySince, long ackedList, long configVersion, boolean leaving) {}

@@ -17,7 +17,12 @@ public record Placement(long epoch, @Nullable UUID owner, Set<UUID> draining) {
     public static final Placement NOWHERE = new Placement(0, null, Set.of());
 
     /** An earlier owner's word that it has seen this epoch, admits nothing, and has this many requests running. */
-    public record Report(long epoch, int running) {}
+    public record Report(long epoch, int running) {
+        /** Reports can overtake each other. Within an epoch the count only falls. */
+        public boolean isLaterThan(Report other) {
+            return epoch > other.epoch || (epoch == other.epoch && running < other.running);
+        }
+    }
 
     /** Without an earlier owner that reports, for this epoch, that it has nothing running. */
     public Placement drained(UUID incarnation, long reportedEpoch) {

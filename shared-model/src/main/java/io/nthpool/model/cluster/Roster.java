@@ -90,21 +90,21 @@ public final class Roster {
         return now < behindUntil;
     }
 
-    /** Empty while another process with the same id may still be reporting. Repeating a join is harmless. */
+    /** Empty if the id is held by a process that may still be reporting, or by a member that the join does not name. */
     public Optional<Renewal> join(Join join, long rideThroughMs) {
         Member earlier = named(join.node().id()).orElse(null);
-        if (earlier != null && earlier.node().equals(join.node())) {
-            return renew(new Heartbeat(join.node().incarnation(), -1, Heartbeat.NO_CONFIG, false, Set.of()));
-        }
+
         if (earlier != null) {
-            boolean vouched = join.exclusive() || earlier.node().incarnation().equals(join.supersedes());
-            if (!vouched && !(earlier.isExpired(now) && now - upSince > Timing.LEASE)) {
+            boolean stopped = join.exclusive()
+                    || earlier.identity.process().equals(join.process())
+                    || (earlier.isExpired(now) && now - upSince > Timing.LEASE);
+            if (!stopped || !earlier.node().incarnation().equals(join.replaces())) {
                 return Optional.empty();
             }
             remove(earlier.node().incarnation(), false);
         }
         Member member = new Member(new Member.State(
-                new Member.Identity(join.node(), ++listVersion, rideThroughMs),
+                new Member.Identity(join.node(), join.process(), ++listVersion, rideThroughMs),
                 new Member.Contact(now, now, listVersion, Heartbeat.NO_CONFIG, false),
                 null));
         members.put(join.node().incarnation(), member);

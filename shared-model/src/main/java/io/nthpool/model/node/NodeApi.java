@@ -14,7 +14,7 @@ public final class NodeApi {
     public static final String ROOT = "/internal/v1";
     /** GET: one {@link ConfigUpdate} a line, starting with a snapshot. */
     public static final String CONFIG = ROOT + "/config";
-    /** POST: 409 while another process with the same node id is reporting. */
+    /** POST: 409, with the {@link Renewal.Node} that holds the id, if that cannot be replaced. */
     public static final String JOIN = ROOT + "/join";
     /** POST: 410 when the incarnation is no longer a member. */
     public static final String HEARTBEAT = ROOT + "/heartbeat";
