@@ -98,7 +98,34 @@
         </configuration>
       </plugin>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <argLine>-Xmx1g -XX:TieredStopAtLevel=1 -Dio.netty.leakDetection.level=paranoid -Dio.netty.leakDetection.targetRecords=0</argLine>
+        </configuration>
+        <executions>
+          <!-- Where there is no epoll, a caller's leaving is noticed differently. -->
+          <execution>
+            <id>on-nio</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>QueueScenarioTest</include>
+              </includes>
+              <reportNameSuffix>nio</reportNameSuffix>
+              <systemPropertyVariables>
+                <io.netty.transport.noNative>true</io.netty.transport.noNative>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <argLine>-Xmx1g -XX:TieredStopAtLevel=1 -Djdk.net.hosts.file=src/test/resources/hosts</argLine>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A gateway's settings, all checked before anything starts. */
 record GatewaySettings(
@@ -30,7 +31,7 @@ record GatewaySettings(
     static GatewaySettings from(Env env, boolean exclusive) {
         List<URI> controlUrls = Arrays.stream(
                         env.required("NTHPOOL_CONTROL_URL").split(",", -1))
-                .map(url -> controlUrl(url, env))
+                .map(url -> link("NTHPOOL_CONTROL_URL", url, env))
                 .toList();
         String token = env.secret("NTHPOOL_NODE_TOKEN");
         InetAddress bind = env.bind();
@@ -44,7 +45,9 @@ record GatewaySettings(
                     + ", or NTHPOOL_CLUSTER_PLAINTEXT=true if a mesh encrypts it");
         }
         String authority = new UpstreamUrl.Origin(peerTls, peerHost, env.port(Port.PEER)).authority();
-        URI peerUrl = url("NTHPOOL_PEER_HOST", (peerTls ? "https://" : "http://") + authority);
+        URI peerUrl = env.optional("NTHPOOL_PEER_URL")
+                .map(url -> link("NTHPOOL_PEER_URL", url, env))
+                .orElseGet(() -> link("NTHPOOL_PEER_HOST", (peerTls ? "https://" : "http://") + authority, env));
         String id = env.optional("NTHPOOL_NODE_ID").orElseGet(() -> hostName() + "-" + env.port(Port.GATEWAY));
         if (!id.matches("[A-Za-z0-9][\\w.:-]{0,199}")) {
             throw new StartupException(
@@ -53,7 +56,7 @@ record GatewaySettings(
         List<Listener> listeners =
                 new ArrayList<>(Listener.boundTo(bind, env.port(Port.GATEWAY), env.port(Port.GATEWAY_METRICS)));
         listeners.addAll(Listener.boundTo(peerBind, env.port(Port.PEER)));
-        controlUrls.stream()
+        Stream.concat(controlUrls.stream(), Stream.of(peerUrl))
                 .map(url -> UpstreamUrl.parse(url.toString()).origin())
                 .forEach(origin -> listeners.addAll(Listener.named(origin.host(), origin.port())));
         return new GatewaySettings(
@@ -67,11 +70,12 @@ record GatewaySettings(
                 new NodeSettings(id, exclusive, peerUrl, controlUrls, token, listeners));
     }
 
-    private static URI controlUrl(String text, Env env) {
-        URI url = url("NTHPOOL_CONTROL_URL", text.strip().replaceFirst("/+$", ""));
+    /** The address of another node, to which tenants' secrets travel. */
+    private static URI link(String setting, String text, Env env) {
+        URI url = url(setting, text.strip().replaceFirst("/+$", ""));
         if (url.getScheme().equalsIgnoreCase("http") && !isLoopback(url.getHost()) && !env.clusterPlaintext()) {
-            throw new StartupException(
-                    "NTHPOOL_CONTROL_URL is off loopback and must be https, or set NTHPOOL_CLUSTER_PLAINTEXT=true if a mesh encrypts it");
+            throw new StartupException(setting
+                    + " is off loopback and needs TLS, or set NTHPOOL_CLUSTER_PLAINTEXT=true if a mesh encrypts it");
         }
         return url;
     }

@@ -62,6 +62,27 @@ public final class Nthpool {
         }
     }
 
+    @Command(name = "sample-upstream", description = "Run a slow server on loopback, to try a pool against.")
+    void sampleUpstream(
+            @CommandLine.Option(
+                            names = "--port",
+                            paramLabel = "PORT",
+                            defaultValue = "9000",
+                            description = "Default: 9000.")
+                    int port,
+            @CommandLine.Option(
+                            names = "--delay-ms",
+                            paramLabel = "MS",
+                            defaultValue = "1000",
+                            description = "Default: 1000.")
+                    long delayMillis) {
+        StopSignal stop = StopSignal.install();
+        try (SampleUpstream running = new SampleUpstream(port, delayMillis)) {
+            System.out.println("The sample upstream is ready at http://127.0.0.1:" + port);
+            stop.await();
+        }
+    }
+
     /** The most telling cause, on one line. */
     private static String explain(Throwable failure) {
         List<Throwable> causes =

@@ -45,7 +45,9 @@ record PoolDraft(String subdomain, @JsonUnwrapped PoolSettings settings) {
         UpstreamUrl url = url(settings);
         PoolSettings.Upstream before = stored == null ? null : stored.settings.upstream();
         Map<String, String> headers = HeldHeaders.resolve(settings.upstream().headers(), url.origin(), before);
-        return new PoolDraft(subdomain(subdomain, defaultSubdomain), settings.withHeaders(headers));
+        return new PoolDraft(
+                subdomain(subdomain, defaultSubdomain),
+                settings.withUpstream(settings.upstream().url().strip(), headers));
     }
 
     private static UpstreamUrl url(PoolSettings settings) {

@@ -8,6 +8,7 @@ import io.nthpool.model.Credentials;
 import io.nthpool.model.settings.PoolSettings;
 import io.nthpool.model.settings.Priority;
 import io.nthpool.model.settings.ReservedHeaders;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -131,7 +132,7 @@ final class ControlHeaders {
     }
 
     private static void removePoolKeys(HttpHeaders headers, AsciiString name) {
-        List<String> values = headers.getAll(name);
+        List<String> values = new ArrayList<>(headers.getAll(name));
         if (values.removeIf(value -> poolKeyIn(name, value) != null)) {
             headers.set(name, values);
         }

@@ -46,7 +46,11 @@ public record PoolSettings(
             """;
 
     public PoolSettings withHeaders(Map<String, String> headers) {
-        Upstream changed = new Upstream(upstream.url(), headers, upstream.keepAlive(), upstream.tls());
+        return withUpstream(upstream.url(), headers);
+    }
+
+    public PoolSettings withUpstream(String url, Map<String, String> headers) {
+        Upstream changed = new Upstream(url, headers, upstream.keepAlive(), upstream.tls());
         return new PoolSettings(
                 changed, concurrency, queue, requestTimeoutMs, rpm, tpm, retry, breaker, cache, async, budget, paused);
     }

@@ -1,0 +1,304 @@
+package io.nthpool.standalone;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.netty.channel.ChannelFutureListener;
+import io.nthpool.standalone.support.Answer;
+import io.nthpool.standalone.support.TestPool;
+import io.nthpool.standalone.support.TestUpstream;
+import io.nthpool.standalone.support.Wire;
+import java.net.SocketException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What crosses the gateway unchanged, what does not cross, and how failures show. */
+class ProxyScenarioTest extends SocketScenario {
+    @Test
+    void targetsReachTheUpstreamByteForByte() throws Exception {
+        upstream.answerAfter(0);
+        TestPool pool = pool(1, "{'upstream': {'url': '" + upstream.url() + "/base'}}");
+        for (String target : List.of(
+                "/a%2Fb//c?x[]=1&t=YQ%3D%3D&k=a=b&x[]=2",
+                "/q?a=|&b={}", "/100%?%zz", "/a/../b?", "/\u00c3\u00a9?\u00ff", "/" + "x".repeat(16_000))) {
+            pool.get(target).expect(200);
+            assertThat(upstream.next().head.uri()).isEqualTo("/base" + target);
+        }
+    }
+
+    @Test
+    void onlyTheStatedHeadersChange() throws Exception {
+        TestPool pool = pool(1, "{'upstream': {'headers': {'X-Held': 'secret'}}}");
+        Wire call = start(
+                pool,
+                "GET",
+                "/",
+                "x-held: mine",
+                "X-Twice: 1",
+                "X-Twice: 2",
+                "X-Raw: \u00e9",
+                "X-Forwarded-For: 1.2.3.4",
+                "Authorization: Bearer sk-theirs",
+                "Connection: X-Hop, Content-Length",
+                "X-Hop: 1",
+                "TE: trailers",
+                "Proxy-Authorization: x",
+                "X-Nthpool-Other: 1",
+                "Via: 1.1 edge",
+                "Content-Length: 0");
+        TestUpstream.Visit visit = upstream.next();
+        assertThat(visit.head.headers().entries().stream().map(header -> header.getKey() + ": " + header.getValue()))
+                .containsExactlyInAnyOrder(
+                        "Host: 127.0.0.1:" + upstream.port(),
+                        "X-Held: secret",
+                        "X-Twice: 1",
+                        "X-Twice: 2",
+                        "X-Raw: \u00e9",
+                        "X-Forwarded-For: 1.2.3.4",
+                        "Authorization: Bearer sk-theirs",
+                        "Via: 1.1 edge",
+                        "Via: 1.1 nthpool",
+                        "Content-Length: 0");
+        visit.finish(
+                "HTTP/1.1 302 Look Elsewhere\r\nLocation: /there\r\nConnection: X-Hop\r\nX-Hop: 1\r\nX-Nthpool-Error: forged\r\nX-Nthpool-Attempts: 9\r\nContent-Length: 0\r\n\r\n");
+        Answer answer = call.answer().expect(302);
+        assertThat(answer.reason()).isEqualTo("Look Elsewhere");
+        assertThat(answer.headers())
+                .containsOnlyKeys(
+                        "Location",
+                        "Content-Length",
+                        "X-Nthpool-Request-Id",
+                        "X-Nthpool-Queue-Ms",
+                        "X-Nthpool-Attempts");
+        assertThat(answer.header("X-Nthpool-Attempts")).isEqualTo("1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Authorization: Bearer ", "x-api-key: ", "api-key: "})
+    void aKeyInAVendorsHeaderPicksThePoolAndDoesNotCross(String header) throws Exception {
+        upstream.answerAfter(0);
+        TestPool pool = pool(1);
+        for (String host :
+                List.of("localhost:8080", "127.0.0.1", "[::1]:80", pool.host().toUpperCase(Locale.ROOT) + ".:1234")) {
+            pool.raw("GET / HTTP/1.1\r\nHost: " + host + "\r\n" + header + pool.key() + "\r\n\r\n")
+                    .expect(200);
+            assertThat(upstream.next().head.headers().names()).containsOnly("Host", "Via");
+        }
+        pool.get("/", header + "np_loses_to_ours").expect(200);
+        assertThat(upstream.next().head.headers().names()).containsOnly("Host", "Via");
+    }
+
+    @Test
+    void anInterimAnswerAndStrayBytesReachNobody() throws Exception {
+        TestPool pool = pool(1);
+        Wire call = start(pool, "GET", "/first");
+        TestUpstream.Visit visit = upstream.next();
+        visit.send("HTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\n");
+        Wire later = enqueue(pool, "/later");
+        visit.finish(TestUpstream.OK + "HTTP/1.1 200 OK\r\nContent-Length: 5\r\n\r\nstray");
+        assertThat(call.answer().expect(200).body()).isEqualTo("ok");
+        upstream.next().finish("HTTP/1.1 200 OK\r\nContent-Length: 4\r\n\r\nmine");
+        assertThat(later.answer().body()).isEqualTo("mine");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                TestUpstream.CHUNKED + "4\r\nhalf\r\n",
+                "HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\nhalf",
+                "HTTP/1.1 200 OK\r\n\r\nhalf"
+            })
+    void aResetInMidAnswerBreaksTheTransfer(String begun) throws Exception {
+        Wire call = start(pool(1), "GET", "/");
+        TestUpstream.Visit visit = upstream.next();
+        visit.send(begun);
+        call.head().expect(200);
+        visit.reset();
+        assertThat(new String(call.in().readAllBytes(), ISO_8859_1)).isIn("4\r\nhalf\r\n", "half");
+    }
+
+    @Test
+    void anAnswerThatEndsAtCloseIsWholeAndAnHttp10CallerSeesACutOne() throws Exception {
+        TestPool pool = pool(1);
+        String http10 = pool.head("GET", "/").replace("HTTP/1.1", "HTTP/1.0");
+        upstream.on(visit -> visit.finish("HTTP/1.0 200 OK\r\n\r\nall").addListener(ChannelFutureListener.CLOSE));
+        assertThat(pool.get("/").body()).isEqualTo("all");
+        assertThat(pool.raw(http10).body()).isEqualTo("all");
+        upstream.on(visit -> visit.send(TestUpstream.CHUNKED + TestUpstream.chunk("half"))
+                .addListener(sent -> visit.after(100, visit::reset)));
+        assertThatThrownBy(() -> pool.raw(http10)).isInstanceOf(SocketException.class);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "not http\r\n\r\n",
+                "HTTP/1.1 101 Switching\r\nUpgrade: x\r\n\r\n",
+                "HTTP/1.1 200 OK\r\nContent-Length: 1\r\nContent-Length: 2\r\n\r\nab"
+            })
+    void anInvalidAnswerIsA502(String answer) throws Exception {
+        upstream.on(visit -> visit.finish(answer));
+        pool(1).get("/").expectRefusal(502, "upstream_failed");
+    }
+
+    @Test
+    void idleConnectionsThatTheUpstreamClosesFailNoGetAndRepeatNoPost() throws Exception {
+        Map<Object, Integer> uses = new ConcurrentHashMap<>();
+        upstream.on(visit -> {
+            int use = uses.merge(visit.channel, 1, Integer::sum);
+            visit.ok();
+            visit.after(100, () -> {
+                if (uses.get(visit.channel) == use) {
+                    visit.channel.close();
+                }
+            });
+        });
+        TestPool pool = pool(1);
+        Wire wire = start(pool, "GET", "/");
+        wire.answer().expect(200);
+        for (int i = 0; i < 24; i++) {
+            Thread.sleep(96 + i % 6);
+            Answer answer = wire.send(pool.head(i % 3 == 0 ? "POST" : "GET", "/" + i, "Content-Length: 0"))
+                    .answer();
+            assertThat(answer.status()).isIn(200, i % 3 == 0 ? 502 : 200);
+        }
+        assertThat(upstream.targets()).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void onlyAnIdempotentRequestIsSentAgainWhenAKeptConnectionDies() throws Exception {
+        Set<Object> used = ConcurrentHashMap.newKeySet();
+        upstream.on(visit -> {
+            if (used.add(visit.channel)) {
+                visit.ok();
+            } else {
+                visit.reset();
+            }
+        });
+        TestPool pool = pool(1);
+        Wire wire = start(pool, "GET", "/warm");
+        wire.answer().expect(200);
+        assertThat(wire.send(pool.head("GET", "/get")).answer().expect(200).header("X-Nthpool-Attempts"))
+                .isEqualTo("2");
+        wire.send(pool.head("POST", "/post", "Content-Length: 0")).answer().expectRefusal(502, "upstream_failed");
+        assertThat(upstream.targets()).containsExactly("/warm", "/get", "/get", "/post");
+    }
+
+    @Test
+    void withoutKeepAliveNoConnectionIsKept() throws Exception {
+        upstream.answerAfter(0);
+        TestPool pool = pool(2);
+        pool.get("/").expect(200);
+        assertThat(upstream.openConnections()).isEqualTo(1);
+        pool.edit("{'upstream': {'keepAlive': false}}");
+        pool.get("/").expect(200);
+        await().until(() -> upstream.openConnections() == 0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anEarly413ReachesACallerThatIsStillUploading(boolean upstreamCloses) throws Exception {
+        upstream.on(visit -> {
+            visit.channel.config().setAutoRead(false);
+            visit.after(
+                    100,
+                    () -> visit.finish("HTTP/1.1 413 Too Large\r\nContent-Length: 3\r\n\r\nbig")
+                            .addListener(sent -> {
+                                if (upstreamCloses) {
+                                    visit.channel.close();
+                                }
+                            }));
+        });
+        Wire upload =
+                start(pool(1), "POST", "/", "Content-Length: " + (40 << 20)).send(new byte[40 << 20]);
+        assertThat(upload.answer().expect(413).body()).isEqualTo("big");
+    }
+
+    @Test
+    void headersAndEachEventArriveBeforeTheNextIsSent() throws Exception {
+        Wire call = start(pool(1), "GET", "/events");
+        TestUpstream.Visit visit = upstream.next();
+        visit.send("HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nTransfer-Encoding: chunked\r\n\r\n");
+        call.head().expect(200);
+        for (String event : List.of("data: 1\n\n", "data: 2\n\n", "data: 3\n\n")) {
+            visit.send(TestUpstream.chunk(event));
+            assertThat(call.chunk()).isEqualTo(event);
+        }
+    }
+
+    @Test
+    void manyKindsOfMessagePassOnOneConnection() throws Exception {
+        TestPool pool = pool(1);
+        Wire wire = start(pool, "OPTIONS", "/", "Origin: https://a.test", "Access-Control-Request-Method: PUT");
+        TestUpstream.Visit preflight = upstream.next();
+        assertThat(preflight.header("Access-Control-Request-Method")).isEqualTo("PUT");
+        preflight.finish("HTTP/1.1 204 No Content\r\nAccess-Control-Allow-Origin: *\r\n\r\n");
+        assertThat(wire.answer().expect(204).header("Access-Control-Allow-Origin"))
+                .isEqualTo("*");
+
+        String multipart = "--b\r\nContent-Disposition: form-data; name=\"f\"\r\n\r\n\u0000\u00ff\r\n--b--\r\n";
+        wire.send(pool.head(
+                        "POST",
+                        "/",
+                        "Expect: 100-continue",
+                        "Content-Type: multipart/form-data; boundary=b",
+                        "Content-Length: " + multipart.length()))
+                .head()
+                .expect(100);
+        wire.send(multipart);
+        TestUpstream.Visit upload = upstream.next();
+        assertThat(upload.body()).isEqualTo(multipart.getBytes(ISO_8859_1));
+        String gzip = "\u001f\u008b\u0008\u0000";
+        upload.finish(
+                "HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\nSet-Cookie: a=1\r\nSet-Cookie: b=2\r\nContent-Length: 4\r\n\r\n"
+                        + gzip);
+        Answer zipped = wire.answer().expect(200);
+        assertThat(zipped.body()).isEqualTo(gzip);
+        assertThat(zipped.headers().get("Set-Cookie")).containsExactly("a=1", "b=2");
+
+        wire.send(pool.head("HEAD", "/"));
+        upstream.next().finish("HTTP/1.1 200 OK\r\nContent-Length: 77\r\n\r\n");
+        assertThat(wire.head().header("Content-Length")).isEqualTo("77");
+        wire.send(pool.head("HEAD", "/"));
+        upstream.next().finish("HTTP/1.1 200 OK\r\n\r\n");
+        assertThat(wire.head().headers()).doesNotContainKeys("Content-Length", "Transfer-Encoding");
+        wire.send(pool.head("HEAD", "/..")).head().expect(400);
+
+        wire.send(pool.head("GET", "/", "If-None-Match: \"1\""));
+        upstream.next().finish("HTTP/1.1 304 Not Modified\r\nContent-Length: 77\r\n\r\n");
+        assertThat(wire.answer().expect(304).header("Content-Length")).isEqualTo("77");
+
+        wire.send(pool.head("DELETE", "/", "Transfer-Encoding: chunked") + TestUpstream.chunk("why")
+                + "0\r\nX-Sum: 1\r\nX-Nthpool-Key: x\r\n\r\n");
+        TestUpstream.Visit chunked = upstream.next();
+        assertThat(chunked.body()).asString().isEqualTo("why");
+        assertThat(chunked.trailers().names()).containsOnly("X-Sum");
+        chunked.finish(TestUpstream.CHUNKED + TestUpstream.chunk("gone") + "0\r\nX-Sum: 2\r\n\r\n");
+        assertThat(wire.answer().header("X-Sum")).isEqualTo("2");
+        assertThat(upstream.openConnections()).isEqualTo(1);
+    }
+
+    @Test
+    void pipelinedRequestsAreAnsweredInOrder() throws Exception {
+        upstream.on(visit -> visit.finish("HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\n" + visit.head.uri()));
+        TestPool pool = pool(4);
+        Wire wire = start(pool, "GET", "/a")
+                .send(pool.head("POST", "/..", "Content-Length: 3") + "abc" + pool.head("GET", "/b")
+                        + pool.head("GET", "/c", "Connection: close"));
+        assertThat(List.of(
+                        wire.answer().body(),
+                        wire.answer().header("X-Nthpool-Error"),
+                        wire.answer().body(),
+                        wire.answer().body()))
+                .containsExactly("/a", "bad_request", "/b", "/c");
+        assertThat(wire.in().read()).isEqualTo(-1);
+    }
+}

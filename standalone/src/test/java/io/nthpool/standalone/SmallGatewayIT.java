@@ -1,0 +1,194 @@
+package io.nthpool.standalone;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.nthpool.model.cluster.Timing;
+import io.nthpool.standalone.support.Node;
+import io.nthpool.standalone.support.NthpoolProcess;
+import io.nthpool.standalone.support.TestDatabase;
+import io.nthpool.standalone.support.TestPool;
+import io.nthpool.standalone.support.TestUpstream;
+import io.nthpool.standalone.support.Wire;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.Timeout;
+
+/** One gateway with 256 MiB each of heap and direct memory, which exits if either runs out. */
+@Timeout(300)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class SmallGatewayIT {
+    private static final int MIB = 1 << 20;
+
+    private static NthpoolProcess control;
+    private static NthpoolProcess gateway;
+    private static int pools;
+
+    private final TestUpstream upstream = new TestUpstream();
+    private final List<AutoCloseable> connections = new ArrayList<>();
+
+    @BeforeAll
+    static void start() throws IOException {
+        control = new NthpoolProcess(Node.controlPlane(TestDatabase.create()), "control-plane");
+        gateway = new NthpoolProcess(Node.gateway("small", control.node.port()), "gateway");
+        control.ready().node.api().tenant("t");
+        gateway.ready();
+    }
+
+    @AfterAll
+    static void stop() throws InterruptedException {
+        gateway.kill();
+        control.kill();
+    }
+
+    @AfterEach
+    void nothingRanOut() throws Exception {
+        for (AutoCloseable connection : connections) {
+            connection.close();
+        }
+        upstream.close();
+        assertThat(gateway.output()).doesNotContain("OutOf", "ERROR");
+    }
+
+    @Test
+    void tenThousandWaitersFit() throws Exception {
+        TestPool pool = fullPool();
+        List<Wire> waiters = new ArrayList<>();
+        for (int i = 0; i < 10_000; i++) {
+            waiters.add(pool.open("GET", "/"));
+        }
+        connections.addAll(waiters);
+        awaitQueued(10_000);
+        release(pool);
+        for (Wire waiter : waiters) {
+            waiter.answer().expect(200);
+        }
+        assertThat(upstream.peak()).isLessThanOrEqualTo(8);
+    }
+
+    @Test
+    void twoThousandWaitersWithLargeBodiesFit() throws Exception {
+        TestPool pool = fullPool();
+        ByteBuffer body = ByteBuffer.allocateDirect(MIB);
+        Map<SocketChannel, ByteBuffer> uploads = new LinkedHashMap<>();
+        for (int i = 0; i < 2000; i++) {
+            SocketChannel channel = SocketChannel.open();
+            connections.add(channel);
+            // Keeps the unread bodies here, rather than in the kernel's memory.
+            channel.setOption(StandardSocketOptions.SO_SNDBUF, 64 * 1024)
+                    .connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), pool.port()));
+            channel.write(ISO_8859_1.encode(pool.head("POST", "/", "Content-Length: " + MIB)));
+            channel.configureBlocking(false);
+            uploads.put(channel, body.duplicate());
+        }
+        awaitQueued(2000);
+        await().pollInterval(Duration.ofMillis(50))
+                .atMost(Duration.ofSeconds(60))
+                .until(() -> push(uploads) == 0);
+        assertThat(gateway.node.metric("nthpool_read_ahead_bytes")).isBetween(16.0 * MIB, 128.0 * MIB);
+
+        release(pool);
+        await().pollInterval(Duration.ofMillis(1))
+                .atMost(Duration.ofSeconds(200))
+                .until(() -> push(uploads) == 0 && uploads.values().stream().noneMatch(ByteBuffer::hasRemaining));
+        await().atMost(Duration.ofSeconds(60))
+                .until(() -> gateway.node.metric("nthpool_requests_total", "pool=" + pool.name(), "outcome=forwarded")
+                        == 2001);
+        assertThat(gateway.node.metric("nthpool_read_ahead_bytes")).isZero();
+    }
+
+    @Test
+    void twoGibibytesStreamEachWay() throws Exception {
+        byte[] block = new byte[MIB];
+        new Random(1).nextBytes(block);
+        java.util.zip.CRC32 expected = new java.util.zip.CRC32();
+        Wire wire = pool().open("PUT", "/", "Content-Length: " + (2L << 30));
+        connections.add(wire);
+        for (int i = 0; i < 2048; i++) {
+            wire.send(block);
+            expected.update(block);
+        }
+        TestUpstream.Visit visit = upstream.next();
+        visit.body();
+        assertThat(visit.checksum.getValue()).isEqualTo(expected.getValue());
+
+        visit.send("HTTP/1.1 200 OK\r\nContent-Length: " + (2L << 30) + "\r\n\r\n");
+        visit.pour(block, 2048, new AtomicLong());
+        wire.head().expect(200);
+        byte[] received = new byte[MIB];
+        for (int i = 0; i < 2048; i++) {
+            assertThat(wire.in().readNBytes(received, 0, MIB) == MIB && Arrays.equals(received, block))
+                    .isTrue();
+        }
+    }
+
+    @Test
+    @Order(Integer.MAX_VALUE)
+    void aLoneGatewayOutlivesItsControlPlaneAndASecondSignalStopsItNow() throws Exception {
+        TestPool pool = pool();
+        control.kill();
+        await().until(() -> gateway.node.metric("nthpool_failsafe") == 1);
+        Thread.sleep(Timing.LEASE);
+        connections.add(pool.open("GET", "/"));
+        upstream.next();
+
+        gateway.signal("TERM");
+        await().until(() -> !gateway.node.isReady());
+        assertThat(gateway.isAlive()).isTrue();
+        gateway.signal("TERM");
+        assertThat(gateway.exitCode()).isEqualTo(130);
+    }
+
+    private TestPool pool() {
+        return control.node
+                .api()
+                .pool("t", "p" + pools++, upstream.url(), 1, "{'queue': {'maxDepth': 10000, 'timeoutMs': 280000}}")
+                .through(gateway.node.port());
+    }
+
+    private TestPool fullPool() throws IOException {
+        TestPool pool = pool();
+        connections.add(pool.open("GET", "/"));
+        await().until(() -> upstream.working() == 1);
+        return pool;
+    }
+
+    private void release(TestPool pool) throws InterruptedException {
+        upstream.answerAfter(0);
+        upstream.next().ok();
+        pool.edit("{'concurrency': {'max': 8}}");
+    }
+
+    private static void awaitQueued(int count) {
+        await().atMost(Duration.ofSeconds(60)).until(() -> gateway.node.metric("nthpool_queue_depth") == count);
+    }
+
+    /** Writes what the sockets take, and returns how much that was. */
+    private static long push(Map<SocketChannel, ByteBuffer> uploads) throws IOException {
+        long written = 0;
+        for (var upload : uploads.entrySet()) {
+            written += upload.getValue().hasRemaining() ? upload.getKey().write(upload.getValue()) : 0;
+        }
+        return written;
+    }
+}

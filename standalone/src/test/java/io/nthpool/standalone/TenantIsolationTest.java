@@ -1,0 +1,113 @@
+package io.nthpool.standalone;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nthpool.model.node.NodeApi;
+import io.nthpool.standalone.support.Answer;
+import io.nthpool.standalone.support.Api;
+import io.nthpool.standalone.support.Stack;
+import io.nthpool.standalone.support.TestPool;
+import java.util.List;
+import java.util.Locale;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Walks every operation in the OpenAPI document, so that a new path is covered without anyone remembering to. */
+class TenantIsolationTest {
+    private static final Api OPERATOR = Stack.API;
+    private static final String BODY = "{}";
+
+    private final String victim = OPERATOR.tenant(Stack.uniqueName());
+    private final String neighbour = OPERATOR.tenant(Stack.uniqueName());
+    private final TestPool pool = OPERATOR.pool(victim, "p", "https://api.example.com", 1, "");
+    private final Answer victimsToken = OPERATOR.post("/tenants/" + victim + "/tokens", "{'role': 'viewer'}");
+    private final Api intruder = OPERATOR.as(OPERATOR.post("/tenants/" + neighbour + "/tokens", "{'role': 'admin'}")
+            .text("/token"));
+    private final String auditBefore =
+            OPERATOR.get("/tenants/" + victim + "/audit").body();
+
+    private record Operation(String method, String template) {}
+
+    @AfterEach
+    void theVictimIsUntouched() {
+        assertThat(OPERATOR.get("/tenants/" + victim + "/audit").body()).isEqualTo(auditBefore);
+    }
+
+    @Test
+    void anotherTenantsThingsAre404() {
+        assertThat(operations("{tenant}")).hasSizeGreaterThan(15).allSatisfy(operation -> {
+            Answer existing = call(intruder, operation, victim).expect(404);
+            assertThat(existing.body())
+                    .isEqualTo(call(intruder, operation, "nobody").body());
+        });
+        assertThat(intruder.get("/tenants").json().findValuesAsString("name")).containsExactly(neighbour);
+    }
+
+    @Test
+    void anotherTenantsIdsAre404UnderOnesOwnPaths() {
+        OPERATOR.pool(neighbour, "p", "https://api.example.com", 1, "");
+        assertThat(operations("{tenant}"))
+                .filteredOn(operation -> operation.template().contains("{id}"))
+                .hasSize(5)
+                .allSatisfy(operation -> call(intruder, operation, neighbour).expect(404));
+    }
+
+    @Test
+    void aViewerReadsEverythingAndWritesNothing() {
+        Api viewer = OPERATOR.as(victimsToken.text("/token"));
+        assertThat(operations("{tenant}"))
+                .allSatisfy(operation -> call(viewer, operation, victim)
+                        .expect(operation.method().equals("GET") ? 200 : 403));
+    }
+
+    @Test
+    void onlyTheOperatorManagesTenantsAndNodes() {
+        assertThat(operations("/nodes"))
+                .isNotEmpty()
+                .allSatisfy(operation -> call(intruder, operation, neighbour).expect(403));
+        intruder.put("/tenants/" + neighbour, "{'allowedNetworks': ['10.0.0.0/8']}")
+                .expect(403);
+        intruder.delete("/tenants/" + neighbour).expect(403);
+        for (String token : List.of(intruder.token(), OPERATOR.token(), "")) {
+            Api.open(Stack.CONTROL.port()).as(token).get(NodeApi.CONFIG).expect(401);
+        }
+    }
+
+    @Test
+    void noTokenAWrongOneOrAPoolKeyIs401() {
+        for (String token : List.of(
+                "",
+                "npt_wrong",
+                pool.key(),
+                NodeApi.credential(Stack.CONTROL.settings().get("NTHPOOL_NODE_TOKEN")))) {
+            assertThat(operations(""))
+                    .allSatisfy(operation -> assertThat(call(OPERATOR.as(token), operation, victim)
+                                    .expect(401)
+                                    .text("/code"))
+                            .isEqualTo("unauthorized"));
+        }
+    }
+
+    private Answer call(Api api, Operation operation, String tenant) {
+        String id = operation.template().contains("/keys") ? pool.keyId() : victimsToken.text("/id");
+        String path = operation
+                .template()
+                .replace("/api/v1", "")
+                .replace("{tenant}", tenant)
+                .replace("{pool}", "p")
+                .replace("{id}", id);
+        return api.call(operation.method(), path, BODY);
+    }
+
+    private static List<Operation> operations(String pathPart) {
+        return Api.open(Stack.CONTROL.port())
+                .get("/v3/api-docs")
+                .json()
+                .get("paths")
+                .propertyStream()
+                .filter(path -> path.getKey().contains(pathPart))
+                .flatMap(path -> path.getValue().propertyNames().stream()
+                        .map(method -> new Operation(method.toUpperCase(Locale.ROOT), path.getKey())))
+                .toList();
+    }
+}
