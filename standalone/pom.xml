@@ -125,8 +125,25 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>-Xmx1g -XX:TieredStopAtLevel=1 -Djdk.net.hosts.file=src/test/resources/hosts</argLine>
+          <excludes>
+            <exclude>${its.left.out}</exclude>
+          </excludes>
         </configuration>
       </plugin>
     </plugins>
   </build>
+
+  <properties>
+    <its.left.out>ClusterFaultsIT</its.left.out>
+  </properties>
+
+  <profiles>
+    <!-- Adds the tests that wait out real outages and freezes, which take about seven minutes. -->
+    <profile>
+      <id>faults</id>
+      <properties>
+        <its.left.out>none</its.left.out>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -11,10 +11,12 @@ import io.nthpool.standalone.support.NthpoolProcess;
 import io.nthpool.standalone.support.TestDatabase;
 import io.nthpool.standalone.support.TestPool;
 import io.nthpool.standalone.support.TestUpstream;
+import java.io.OutputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
 import java.util.ArrayList;
@@ -47,7 +49,12 @@ class TlsIT {
     static void start() throws Exception {
         trusted = keyStore("trusted", "dns:*.pools.test,dns:localhost");
         TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-        trust.init(KeyStore.getInstance(trusted.toFile(), PASSWORD.toCharArray()));
+        KeyStore store = KeyStore.getInstance(trusted.toFile(), PASSWORD.toCharArray());
+        store.setCertificateEntry("authority", store.getCertificate("mykey"));
+        try (OutputStream out = Files.newOutputStream(trusted)) {
+            store.store(out, PASSWORD.toCharArray());
+        }
+        trust.init(store);
         trusting = SSLContext.getInstance("TLS");
         trusting.init(null, trust.getTrustManagers(), null);
 

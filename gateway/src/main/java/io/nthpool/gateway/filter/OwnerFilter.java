@@ -99,9 +99,12 @@ final class OwnerFilter implements GlobalFilter {
 
         @Override
         public void failed(Refusal refusal) {
+            // Also if it took the connection: a mesh's proxy does that for a dead node, then drops every request.
+            if (!answered) {
+                owner.peer().markUnreachable();
+            }
             if (refusal.outcome() == Outcome.UPSTREAM_UNREACHABLE) {
                 HeaderRules.stripReserved(passage.call().request());
-                owner.peer().markUnreachable();
                 sink.success(true);
             } else {
                 passage.refuseNow(refusal.outcome() == Outcome.REQUEST_TIMEOUT ? refusal : OWNER_FAILED);

@@ -1,6 +1,7 @@
 package io.nthpool.standalone.support;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
@@ -48,7 +49,9 @@ public final class Callers implements AutoCloseable {
     public void close() throws InterruptedException {
         stopped = true;
         for (Thread thread : threads) {
-            thread.join();
+            thread.join(40_000);
+
+            assertThat(thread.isAlive()).as("a request hangs").isFalse();
         }
     }
 

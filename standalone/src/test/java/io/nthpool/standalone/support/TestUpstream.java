@@ -16,6 +16,8 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.codec.http.HttpContent;
@@ -50,6 +52,8 @@ public final class TestUpstream implements AutoCloseable {
     private final AtomicInteger peak = new AtomicInteger();
     private final AtomicInteger requests = new AtomicInteger();
     private final AtomicInteger connections = new AtomicInteger();
+    private final ChannelGroup sockets = new DefaultChannelGroup(loop.next(), true);
+    private final Channel server;
     private final int port = Ports.free();
     private volatile Consumer<Visit> behaviour = visit -> {};
     private volatile boolean worksOnAfterHangUp;
@@ -59,12 +63,13 @@ public final class TestUpstream implements AutoCloseable {
     }
 
     public TestUpstream(SslContext tls) {
-        new ServerBootstrap()
+        server = new ServerBootstrap()
                 .group(loop)
                 .channel(NioServerSocketChannel.class)
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {
+                        sockets.add(channel);
                         if (tls != null) {
                             channel.pipeline().addLast(tls.newHandler(channel.alloc()));
                         }
@@ -72,7 +77,8 @@ public final class TestUpstream implements AutoCloseable {
                     }
                 })
                 .bind(InetAddress.getLoopbackAddress(), port)
-                .syncUninterruptibly();
+                .syncUninterruptibly()
+                .channel();
     }
 
     public static String chunk(String text) {
@@ -132,6 +138,8 @@ public final class TestUpstream implements AutoCloseable {
 
     @Override
     public void close() {
+        server.close().syncUninterruptibly();
+        sockets.close().awaitUninterruptibly();
         loop.shutdownGracefully(0, 2, SECONDS).syncUninterruptibly();
     }
 
