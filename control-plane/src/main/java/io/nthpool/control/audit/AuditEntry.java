@@ -20,7 +20,9 @@ class AuditEntry {
     @GeneratedValue(strategy = GenerationType.IDENTITY)
     private @Nullable Long id;
 
+    @SuppressWarnings("UnusedVariable") // Read by queries.
     private UUID tenantId;
+
     private Instant at;
     private String actor;
     private String action;

@@ -40,7 +40,9 @@ class PoolKey {
     @JdbcTypeCode(SqlTypes.JSON)
     private String settings;
 
+    @SuppressWarnings("UnusedVariable") // Stored now, because it can be shown only when the key is made.
     private byte[] signingSecret;
+
     private Instant createdAt;
     private long revision;
 

@@ -42,7 +42,9 @@ class Token {
     @Enumerated(EnumType.STRING)
     private Role role;
 
+    @SuppressWarnings("UnusedVariable") // Read by queries.
     private String hash;
+
     private Instant createdAt;
 
     protected Token() {}

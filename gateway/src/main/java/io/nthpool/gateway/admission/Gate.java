@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import java.util.function.Supplier;
@@ -39,7 +40,7 @@ public final class Gate {
     private int running;
     private boolean owned;
     private Elsewhere elsewhere = Elsewhere.NOTHING;
-    private volatile long turn;
+    private final AtomicLong turn = new AtomicLong();
     private boolean quarantined;
     private long quarantineEnd;
     private Runnable cancelQuarantineTimer = () -> {};
@@ -63,7 +64,7 @@ public final class Gate {
 
     /** Changes whenever requests that were routed here earlier should be routed again. */
     public long turn() {
-        return turn;
+        return turn.get();
     }
 
     /** The callback is used only if a {@link Waiter} is returned, and may run before this call returns. */
@@ -77,7 +78,7 @@ public final class Gate {
         if (mayGrantLocked(now) && lane.hasRoom()) {
             return grantLocked(lane, now);
         }
-        if (claim.turn() != turn) {
+        if (claim.turn() != turn.get()) {
             return Decision.Reroute.INSTANCE;
         }
         long left = claim.arrivedAt() + claim.budgetNanos() - now;
@@ -139,7 +140,7 @@ public final class Gate {
     public void standBy() {
         change(() -> {
             owned = false;
-            turn = turn + 1;
+            turn.incrementAndGet();
             countLocked(Elsewhere.NOTHING);
             return decideLocked(queue.waiters(), Decision.Reroute.INSTANCE);
         });

@@ -1,8 +1,11 @@
 package io.nthpool.gateway.exchange;
 
+import io.netty.handler.codec.DateFormatter;
 import io.nthpool.gateway.admission.Outcome;
 import io.nthpool.gateway.admission.Refusal;
 import io.nthpool.model.Json;
+import java.time.Instant;
+import java.util.Date;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
@@ -26,6 +29,7 @@ public final class Problems {
         response.setStatusCode(status);
         HttpHeaders headers = response.getHeaders();
         headers.set(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_PROBLEM_JSON_VALUE);
+        headers.set(HttpHeaders.DATE, DateFormatter.format(Date.from(Instant.now())));
         headers.set(ERROR_HEADER, outcome.code());
         if (refusal.retryAfterSeconds() > 0) {
             headers.set(HttpHeaders.RETRY_AFTER, Long.toString(refusal.retryAfterSeconds()));

@@ -13,7 +13,8 @@ import io.nthpool.gateway.admission.Outcome;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToIntFunction;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,7 @@ public final class PoolMeters {
     private final MeterRegistry registry;
     private final Tags tags;
     private final List<Meter> registered = new ArrayList<>();
-    private final AtomicReferenceArray<Counter> outcomes = new AtomicReferenceArray<>(Outcome.values().length);
+    private final Map<Outcome, Counter> outcomes = new ConcurrentHashMap<>(2);
     private volatile @Nullable Timers timers;
     private boolean removed;
 
@@ -58,13 +59,13 @@ public final class PoolMeters {
     }
 
     public void ended(Outcome outcome) {
-        Counter counter = outcomes.get(outcome.ordinal());
+        Counter counter = outcomes.get(outcome);
         if (counter == null) {
             counter = keep(Counter.builder("nthpool.requests")
                     .description("Requests that callers sent to this node, by how they ended")
                     .tags(tags.and("outcome", outcome.code()))
                     .register(registry));
-            outcomes.set(outcome.ordinal(), counter);
+            outcomes.put(outcome, counter);
         }
         counter.increment();
     }

@@ -115,7 +115,7 @@ class GatePropertyTest {
         private void arrive() {
             Request request = new Request();
             request.key = anyKey();
-            request.priority = Priority.values()[random.nextInt(3)];
+            request.priority = List.of(Priority.values()).get(random.nextInt(3));
             long budget = random.nextInt(8) == 0 ? 0 : (1 + random.nextInt(500)) * 1_000_000L;
             request.due = clock.now() + budget;
             Outcome expected = expectedRefusal(request.key, budget);

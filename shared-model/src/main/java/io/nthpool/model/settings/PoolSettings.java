@@ -75,7 +75,10 @@ public record PoolSettings(
             @Nullable String keyPem) {}
 
     public record Concurrency(
-            Mode mode, @NotNull @Min(1) @Max(MAX_COUNT) Integer max, int min, OnAbandon onAbandon) {
+            Concurrency.Mode mode,
+            @NotNull @Min(1) @Max(MAX_COUNT) Integer max,
+            int min,
+            OnAbandon onAbandon) {
         public enum Mode {
             FIXED,
             ADAPTIVE,
@@ -94,7 +97,7 @@ public record PoolSettings(
             @Min(0) @Max(MAX_MILLIS) int timeoutMs) {}
 
     public record Rpm(
-            Mode mode, @Nullable Integer max, @Nullable Integer burst) {
+            Rpm.Mode mode, @Nullable Integer max, @Nullable Integer burst) {
         public enum Mode {
             OFF,
             FIXED,
@@ -109,7 +112,7 @@ public record PoolSettings(
 
     public record Toggle(boolean enabled) {}
 
-    public record Async(Mode mode, @Nullable String webhook) {
+    public record Async(Async.Mode mode, @Nullable String webhook) {
         public enum Mode {
             OFF,
             OPT_IN,

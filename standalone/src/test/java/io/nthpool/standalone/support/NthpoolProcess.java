@@ -44,7 +44,7 @@ public final class NthpoolProcess implements AutoCloseable {
     }
 
     public NthpoolProcess ready() {
-        await().atMost(Duration.ofSeconds(120)).until(() -> !process.isAlive() || output().contains(" is ready"));
+        await().atMost(Duration.ofMinutes(2)).until(() -> !process.isAlive() || output().contains(" is ready"));
         assertThat(process.isAlive()).as(output()).isTrue();
         return this;
     }
