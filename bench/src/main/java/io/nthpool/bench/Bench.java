@@ -20,8 +20,8 @@ public final class Bench implements Callable<Integer> {
     @Parameters(paramLabel = "PART", description = "Any of forward, limit, cluster, scale. Default: all.")
     List<Part> parts = new ArrayList<>();
 
-    @Option(names = "--warm-up", description = "Seconds of load for each JVM before measuring. Default: 90.")
-    int warmUpSeconds = 90;
+    @Option(names = "--warm-up", description = "Seconds of load for each JVM before measuring. Default: 180.")
+    int warmUpSeconds = 180;
 
     @Option(names = "--rounds", description = "Rounds, in each of which every proxy has a turn. Default: 5.")
     int rounds = 5;

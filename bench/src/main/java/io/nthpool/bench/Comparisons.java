@@ -8,6 +8,9 @@ final class Comparisons {
     private static final int FAST_CALLERS = 64;
     private static final int SLOW_CALLERS = 200;
     private static final int LIMIT = 8;
+    /** Only the stock gateway needs the long warm-up. */
+    private static final int HOP_WARM_UP_SECONDS = 45;
+
     private static final int SLOW_WARM_UP_SECONDS = 20;
 
     private Comparisons() {}
@@ -34,7 +37,7 @@ final class Comparisons {
         try (SlowUpstream ours = new SlowUpstream();
                 SlowUpstream theirs = new SlowUpstream()) {
             Contender haproxy = OtherProxies.haproxy(lab, theirs.port(), LIMIT);
-            slow(rounds)
+            rounds.warmingUpAtMost(SLOW_WARM_UP_SECONDS)
                     .compare(
                             lab,
                             SLOW_CALLERS,
@@ -58,17 +61,18 @@ final class Comparisons {
         Nthpool.Gateway owner = nthpool.owner("fast");
         Nthpool.Gateway other = all.get((all.indexOf(owner) + 1) % all.size());
         Contender direct = through("At the owner", List.of(owner), key, List.of(owner));
-        rounds.compare(
-                lab,
-                FAST_CALLERS,
-                List.of(direct, through("Through another gateway", List.of(other), key, List.of(owner, other))),
-                List.of(direct));
+        rounds.warmingUpAtMost(HOP_WARM_UP_SECONDS)
+                .compare(
+                        lab,
+                        FAST_CALLERS,
+                        List.of(direct, through("Through another gateway", List.of(other), key, List.of(owner, other))),
+                        List.of(direct));
 
         System.out.println("\nThree gateways, limit 8, a 20 ms upstream, 200 callers");
         try (SlowUpstream upstream = new SlowUpstream()) {
             String slowKey = nthpool.pool("slow", upstream.port(), LIMIT);
             Contender one = through("One node", List.of(nthpool.owner("slow")), slowKey, all);
-            slow(rounds)
+            rounds.warmingUpAtMost(SLOW_WARM_UP_SECONDS)
                     .compare(
                             lab,
                             SLOW_CALLERS,
@@ -76,11 +80,6 @@ final class Comparisons {
                             List.of(one));
             System.out.printf("Peak at the upstream: %d%n", upstream.peak());
         }
-    }
-
-    /** At 400 requests a second, more warm-up changes nothing. */
-    private static Rounds slow(Rounds rounds) {
-        return new Rounds(Math.min(rounds.warmUpSeconds(), SLOW_WARM_UP_SECONDS), rounds.rounds(), rounds.seconds());
     }
 
     private static Contender through(

@@ -25,6 +25,10 @@ record Rounds(int warmUpSeconds, int rounds, int seconds) {
 
     record Result(double perSecond, double cpuMicros, double p50Millis, double p99Millis) {}
 
+    Rounds warmingUpAtMost(int most) {
+        return new Rounds(Math.min(warmUpSeconds, most), rounds, seconds);
+    }
+
     /** Prints each contender's medians, with ratios to the baselines'. Any failed request ends the benchmark. */
     void compare(Lab lab, int connections, List<Contender> contenders, List<Contender> baselines)
             throws IOException, InterruptedException {
