@@ -85,12 +85,13 @@ public class Placements {
 
     public void report(Entry entry, NodeApi.HeartbeatRequest heartbeat) {
         UUID node = heartbeat.heartbeat().incarnation();
-        if (!heartbeat.loads().isEmpty()) {
-            jdbc.sql(
-                            "update placement set load = report.value from jsonb_each(?::jsonb) report where group_id = report.key::uuid and owner = ?")
-                    .params(Json.TOLERANT.writeValueAsString(heartbeat.loads()), node)
-                    .update();
-        }
+        // Row by row: as one join, the planner can take an owner for rare and compare every report with every row.
+        batches.batchUpdate(
+                "update placement set load = ?::jsonb where group_id = ? and owner = ?",
+                heartbeat.loads().entrySet().stream()
+                        .map(load ->
+                                new Object[] {Json.TOLERANT.writeValueAsString(load.getValue()), load.getKey(), node})
+                        .toList());
         Map<UUID, Long> drained = heartbeat.drained();
         revise(
                 entry,

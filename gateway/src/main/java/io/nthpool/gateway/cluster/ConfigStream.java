@@ -1,18 +1,19 @@
 package io.nthpool.gateway.cluster;
 
-import static java.util.Objects.requireNonNull;
-
 import io.nthpool.model.Json;
 import io.nthpool.model.node.ConfigUpdate;
 import io.nthpool.model.node.NodeApi;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.http.HttpResponse;
-import java.util.concurrent.Flow;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.MappingIterator;
 
 /** Keeps a config stream open. Each new one starts with a snapshot, so reconnecting mends any gap. */
 final class ConfigStream {
@@ -52,41 +53,54 @@ final class ConfigStream {
         }
     }
 
-    private final class Connection implements Flow.Subscriber<String> {
+    /** Read on a thread of its own, with a streaming parser: the JDK's line subscriber takes quadratic time on a snapshot. */
+    private final class Connection {
         long deadline = ClusterThread.millis() + SNAPSHOT_MILLIS;
-        private volatile Flow.@Nullable Subscription lines;
+        private Runnable stopReading = () -> {};
 
         void open() {
-            HttpResponse.BodyHandler<Void> handler = head -> head.statusCode() == 200
-                    ? HttpResponse.BodySubscribers.fromLineSubscriber(this)
-                    : HttpResponse.BodySubscribers.discarding();
-            thread.when(client.streamFromControl(NodeApi.CONFIG, handler), ended -> close(), failure -> close());
+            thread.when(client.streamFromControl(NodeApi.CONFIG), this::opened, failure -> close());
         }
 
         void close() {
             if (equals(current)) {
                 current = null;
             }
-            Flow.Subscription subscription = lines;
-            if (subscription != null) {
-                subscription.cancel();
+            stopReading.run();
+        }
+
+        private void opened(HttpResponse<InputStream> response) {
+            Thread reader = new Thread(() -> read(response.body()), "nthpool-config");
+            stopReading = () -> {
+                try {
+                    response.body().close();
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+                // Closing alone does not wake a blocked read.
+                reader.interrupt();
+            };
+            if (response.statusCode() == 200 && equals(current)) {
+                reader.setDaemon(true);
+                reader.start();
+            } else {
+                close();
             }
         }
 
-        @Override
-        public void onSubscribe(Flow.Subscription subscription) {
-            lines = subscription;
-            subscription.request(1);
-        }
-
-        @Override
-        public void onNext(String line) {
-            try {
-                ConfigUpdate update = Json.TOLERANT.readValue(line, ConfigUpdate.class);
-                thread.execute(() -> accept(update));
+        private void read(InputStream body) {
+            try (MappingIterator<ConfigUpdate> updates =
+                    Json.TOLERANT.readerFor(ConfigUpdate.class).readValues(body)) {
+                while (updates.hasNextValue()) {
+                    ConfigUpdate update = updates.nextValue();
+                    thread.execute(() -> accept(update));
+                }
             } catch (JacksonException e) {
-                // Not the message, which may quote a secret.
-                log.warn("A config update was cut off or unreadable; asking for a snapshot");
+                // Not its message, which may quote a secret.
+                log.debug(
+                        "The config stream broke off or was unreadable: {}",
+                        e.getClass().getName());
+            } finally {
                 thread.execute(this::close);
             }
         }
@@ -102,17 +116,6 @@ final class ConfigStream {
                 onUpdate.accept(update);
             }
             deadline = ClusterThread.millis() + SILENCE_MILLIS;
-            requireNonNull(lines).request(1);
-        }
-
-        @Override
-        public void onError(Throwable error) {
-            thread.execute(this::close);
-        }
-
-        @Override
-        public void onComplete() {
-            thread.execute(this::close);
         }
     }
 }

@@ -3,6 +3,7 @@ package io.nthpool.gateway.cluster;
 import io.nthpool.model.Credentials;
 import io.nthpool.model.Json;
 import io.nthpool.model.node.NodeApi;
+import java.io.InputStream;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -44,8 +45,8 @@ final class NodeClient {
         return toControl(path, request -> posting(request, message), HttpResponse.BodyHandlers.ofByteArray());
     }
 
-    <T> CompletableFuture<HttpResponse<T>> streamFromControl(String path, HttpResponse.BodyHandler<T> handler) {
-        return toControl(path, request -> request.timeout(TIMEOUT), handler);
+    CompletableFuture<HttpResponse<InputStream>> streamFromControl(String path) {
+        return toControl(path, request -> request.timeout(TIMEOUT), HttpResponse.BodyHandlers.ofInputStream());
     }
 
     /** Gives whether the peer accepted the message. */
