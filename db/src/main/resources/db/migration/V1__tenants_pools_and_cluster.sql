@@ -79,7 +79,8 @@ create table placement (
     draining         uuid[] not null,
     hold_ms          bigint not null, -- the quarantine that an unclean loss would cost
     quarantine_until timestamptz,
-    load             jsonb            -- as the owner last reported it
+    load             jsonb,           -- as the present owner last reported it
+    learned          jsonb            -- the part of that which outlives the owner
 );
 
 -- Where each gateway incarnation and control plane listens, which no tenant may reach.

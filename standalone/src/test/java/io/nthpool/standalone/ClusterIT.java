@@ -8,6 +8,7 @@ import io.nthpool.standalone.support.Node;
 import io.nthpool.standalone.support.TestCluster;
 import io.nthpool.standalone.support.TestPool;
 import io.nthpool.standalone.support.TestUpstream;
+import io.nthpool.standalone.support.Throttling;
 import io.nthpool.standalone.support.Wire;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,6 +17,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** One limit and one queue across gateways, also when the owner is killed. */
@@ -113,5 +115,43 @@ class ClusterIT extends ClusterScenario {
         cluster.api.delete(pool.path() + "/quarantine").expect(204);
         survivor.get("/").expect(200);
         assertThat(upstream.peak()).isEqualTo(8);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void eachModeWorksAcrossThreeGateways(ModeChecks mode) throws Exception {
+        TestPool pool = pool(ModeChecks.LIMIT, mode.settings);
+        mode.check(pool, upstream, () -> load(pool, cluster.members));
+    }
+
+    @Test
+    void whatWasLearnedSurvivesAPlannedMoveAndACrash() throws Exception {
+        TestPool pool = pool(24, "{'concurrency': {'mode': 'adaptive'}, 'tpm': {'max': 60}}");
+        TestCluster.Member first = cluster.owner(pool);
+        upstream.on(visit -> visit.finish(Throttling.answer(429, "")));
+        pool.through(first.node.port()).get("/").expect(429);
+
+        TestPool paced = Stream.generate(() -> pool(24, "{'rpm': {'mode': 'adaptive', 'max': 6000}}"))
+                .filter(other -> cluster.owner(other).equals(first))
+                .findFirst()
+                .orElseThrow();
+        paced.through(first.node.port()).get("/").expect(429);
+        upstream.answerAfter(0);
+        await().until(() -> pool.status().path("limit").asInt() == 12);
+
+        first.process.close();
+        TestCluster.Member second = cluster.owner(pool);
+        assertThat(second.node.metric("nthpool_limit", "pool=" + pool.name())).isEqualTo(12);
+        pool.through(second.node.port())
+                .get("/", "X-Nthpool-Tokens: 30", "X-Nthpool-No-Queue: 1")
+                .expect(200);
+
+        second.process.kill();
+        second.start().ready();
+        assertThat(second.node.metric("nthpool_limit", "pool=" + pool.name())).isEqualTo(12);
+        pool.through(second.node.port())
+                .get("/", "X-Nthpool-Tokens: 30", "X-Nthpool-No-Queue: 1")
+                .expectRefusal(429, "no_slot");
+        assertThat(paced.status().path("rpmLimit").asInt()).isBetween(4030, 4032);
     }
 }

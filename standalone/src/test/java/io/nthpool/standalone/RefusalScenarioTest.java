@@ -34,7 +34,7 @@ class RefusalScenarioTest extends SocketScenario {
                 "X-Nthpool-Cache-TTL: 5",
                 "X-Nthpool-Async: true",
                 "X-Nthpool-Signature: t=1,v1=00",
-                "X-Nthpool-Tokens: 5",
+                "X-Nthpool-Tokens: many",
                 "X-Nthpool-Idempotency-Key: a")) {
             assertThat(pool.get("/", header).expectRefusal(400, "bad_request").text("/message"))
                     .startsWith(header.substring(0, header.indexOf(':')));

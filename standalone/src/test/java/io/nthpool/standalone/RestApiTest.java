@@ -95,9 +95,12 @@ class RestApiTest {
             {'upstream': {'headers': ['A']}}                   | upstream.headers        | an object
             {'subdomain': 'a--b'}                              | subdomain               | single hyphens
             {'upstream': {'tls': {'caPem': 'x'}}}              | upstream.tls            | does not have
-            {'concurrency': {'mode': 'adaptive'}}              | concurrency.mode        | does not have
-            {'rpm': {'max': 60}}                               | rpm.max                 | does not have
-            {'retry': {'enabled': true}}                       | retry.enabled           | does not have
+            {'concurrency': {'min': 9}}                        | concurrency.min         | concurrency.max
+            {'concurrency': {'tuning': {'windowMs': 5}}}       | concurrency.tuning      | gradient
+            {'concurrency': {'tuning': {'tolerance': 'NaN'}}}  | concurrency.tuning.tolerance | from 1 to 10
+            {'rpm': {'max': 60}}                               | rpm.max                 | rpm.mode is off
+            {'rpm': {'mode': 'Adaptive'}}                      | rpm.max                 | is required
+            {'retry': {'maxAttempts': 0}}                      | retry.maxAttempts       | from 1 to 10
             {'budget': 'b'}                                    | budget                  | does not have
             """)
     void aBadFieldIsNamedAndNothingChanges(String patch, String field, String message) {

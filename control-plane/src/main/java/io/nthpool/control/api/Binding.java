@@ -6,6 +6,8 @@ import io.nthpool.model.Json;
 import jakarta.validation.ConstraintViolation;
 import jakarta.validation.Validation;
 import jakarta.validation.Validator;
+import jakarta.validation.constraints.DecimalMax;
+import jakarta.validation.constraints.DecimalMin;
 import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotNull;
@@ -67,7 +69,7 @@ final class Binding {
         }
         return new Problem.FieldError(
                 field,
-                rule instanceof Min || rule instanceof Max
+                rule instanceof Min || rule instanceof Max || rule instanceof DecimalMin || rule instanceof DecimalMax
                         ? "must be " + allowed(type, field)
                         : violation.getMessage());
     }
@@ -90,6 +92,10 @@ final class Binding {
         Max max = field.getAnnotation(Max.class);
         if (type == Integer.class) {
             return "a whole number" + (min == null || max == null ? "" : " from " + min.value() + " to " + max.value());
+        }
+        if (type == Double.class) {
+            return "a number from " + field.getAnnotation(DecimalMin.class).value() + " to "
+                    + field.getAnnotation(DecimalMax.class).value();
         }
         if (type.isEnum()) {
             return "one of "

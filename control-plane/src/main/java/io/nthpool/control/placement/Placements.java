@@ -31,7 +31,7 @@ import org.springframework.stereotype.Component;
 @Component
 public class Placements {
     private static final String SELECT = """
-            select group_id, name, epoch, owner, draining,
+            select group_id, name, epoch, owner, draining, learned,
                    greatest(0, ceil(extract(epoch from quarantine_until - clock_timestamp()) * 1000))::bigint as quarantine_ms
             from placement""";
 
@@ -49,7 +49,8 @@ public class Placements {
             @Nullable Instant quarantinedUntil,
             @Nullable PoolLoad load) {}
 
-    private record Row(UUID id, String name, Placement placement, long quarantineMs) {}
+    private record Row(
+            UUID id, String name, Placement placement, long quarantineMs, PoolLoad.@Nullable Learned learned) {}
 
     /** Places a new pool, or notes an edit to an old one. */
     public void track(Entry entry, UUID pool, String name, PoolSettings settings) {
@@ -87,10 +88,14 @@ public class Placements {
         UUID node = heartbeat.heartbeat().incarnation();
         // Row by row: as one join, the planner can take an owner for rare and compare every report with every row.
         batches.batchUpdate(
-                "update placement set load = ?::jsonb where group_id = ? and owner = ?",
+                "update placement set load = ?::jsonb, learned = ?::jsonb where group_id = ? and owner = ?",
                 heartbeat.loads().entrySet().stream()
-                        .map(load ->
-                                new Object[] {Json.TOLERANT.writeValueAsString(load.getValue()), load.getKey(), node})
+                        .map(load -> new Object[] {
+                            Json.TOLERANT.writeValueAsString(load.getValue()),
+                            Json.TOLERANT.writeValueAsString(load.getValue().learned()),
+                            load.getKey(),
+                            node
+                        })
                         .toList());
         Map<UUID, Long> drained = heartbeat.drained();
         revise(
@@ -121,16 +126,14 @@ public class Placements {
                         Optional.ofNullable(row.getObject("until", OffsetDateTime.class))
                                 .map(OffsetDateTime::toInstant)
                                 .orElse(null),
-                        Optional.ofNullable(row.getString("load"))
-                                .map(json -> Json.TOLERANT.readValue(json, PoolLoad.class))
-                                .orElse(null)))
+                        json(row, "load", PoolLoad.class)))
                 .optional();
     }
 
     /** @param ids null for all */
     public List<ConfigUpdate.GroupConfig> configs(@Nullable Set<UUID> ids) {
         return rows(ids).stream()
-                .map(row -> new ConfigUpdate.GroupConfig(row.id(), row.placement(), row.quarantineMs()))
+                .map(row -> new ConfigUpdate.GroupConfig(row.id(), row.placement(), row.quarantineMs(), row.learned()))
                 .toList();
     }
 
@@ -177,12 +180,18 @@ public class Placements {
                         row.getObject("group_id", UUID.class),
                         row.getString("name"),
                         placement(row),
-                        row.getLong("quarantine_ms")))
+                        row.getLong("quarantine_ms"),
+                        json(row, "learned", PoolLoad.Learned.class)))
                 .list();
     }
 
     private static Placement placement(ResultSet row) throws SQLException {
         return new Placement(row.getLong("epoch"), row.getObject("owner", UUID.class), Set.of((UUID[])
                 row.getArray("draining").getArray()));
+    }
+
+    private static <T> @Nullable T json(ResultSet row, String column, Class<T> type) throws SQLException {
+        String text = row.getString(column);
+        return text == null ? null : Json.TOLERANT.readValue(text, type);
     }
 }

@@ -20,21 +20,8 @@ record PoolDraft(String subdomain, @JsonUnwrapped PoolSettings settings) {
     private static final Body DEFAULTS = Body.of(PoolSettings.DEFAULTS);
 
     /** Settings of features that this version does not have. Any value but the default would be ignored, so is refused. */
-    private static final List<String> DEFAULT_ONLY = List.of(
-            "upstream.tls",
-            "concurrency.mode",
-            "concurrency.min",
-            "rpm.mode",
-            "rpm.max",
-            "rpm.burst",
-            "tpm.max",
-            "retry.enabled",
-            "retry.maxAttempts",
-            "breaker.enabled",
-            "cache.enabled",
-            "async.mode",
-            "async.webhook",
-            "budget");
+    private static final List<String> DEFAULT_ONLY =
+            List.of("upstream.tls", "cache.enabled", "async.mode", "async.webhook", "budget");
 
     /** @param stored the pool that this replaces, if any */
     static PoolDraft from(Body body, String defaultSubdomain, @Nullable PoolDraft stored) {
@@ -42,6 +29,7 @@ record PoolDraft(String subdomain, @JsonUnwrapped PoolSettings settings) {
         HeldHeaders.dropNulls(body);
         PoolSettings settings = body.bind(PoolSettings.class, DEFAULTS);
         refuseUnavailable(settings);
+        LimitRules.check(settings);
         UpstreamUrl url = url(settings);
         PoolSettings.Upstream before = stored == null ? null : stored.settings.upstream();
         Map<String, String> headers = HeldHeaders.resolve(settings.upstream().headers(), url.origin(), before);

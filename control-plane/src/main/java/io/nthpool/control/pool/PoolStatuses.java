@@ -35,6 +35,7 @@ class PoolStatuses {
             @Nullable Integer queued,
             int limit,
             @Nullable Integer rpmLimit,
+            @Nullable String circuit,
             @Nullable String node,
             long epoch,
             @Nullable Instant quarantinedUntil,
@@ -73,7 +74,14 @@ class PoolStatuses {
         PoolLoad load = heard
                 ? standing.load()
                 : standing.placement().owner() == null
-                        ? new PoolLoad(0, 0, settings.concurrency().max(), List.of())
+                        ? new PoolLoad(
+                                0,
+                                0,
+                                settings.concurrency().max(),
+                                settings.rpm().max(),
+                                null,
+                                List.of(),
+                                PoolLoad.Learned.NOTHING)
                         : null;
         State state = settings.paused()
                 ? State.PAUSED
@@ -83,7 +91,8 @@ class PoolStatuses {
                 load == null ? null : load.inFlight(),
                 load == null ? null : load.queued(),
                 load == null ? settings.concurrency().max() : load.limit(),
-                null,
+                load == null ? settings.rpm().max() : load.rpmLimit(),
+                load == null ? null : load.circuit(),
                 owner == null ? null : owner.node().id(),
                 standing.placement().epoch(),
                 standing.quarantinedUntil(),

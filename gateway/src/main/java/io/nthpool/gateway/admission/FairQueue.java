@@ -2,7 +2,6 @@ package io.nthpool.gateway.admission;
 
 import static java.util.Objects.requireNonNull;
 
-import io.nthpool.model.settings.Priority;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -11,13 +10,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The order of service: by priority, then lanes in turn, then first come, first served.
+ * The order of service: retries, then by priority, then lanes in turn, then first come, first served.
  *
- * <p>For each priority, {@code turns} holds exactly the lanes that have a waiter of that priority and room to run it. A
+ * <p>For each rank, {@code turns} holds exactly the lanes that have a waiter of that rank and room to run it. A
  * lane at its own cap is thus never scanned past, and every operation costs the same at any depth. Not thread-safe.
  */
 final class FairQueue {
-    private final Map<Priority, Set<Lane>> turns = new EnumMap<>(Priority.class);
+    private final Map<Claim.Rank, Set<Lane>> turns = new EnumMap<>(Claim.Rank.class);
     private final Set<Waiter> all = new LinkedHashSet<>();
     private final Set<Waiter> onGrace = new LinkedHashSet<>();
 
@@ -42,7 +41,7 @@ final class FairQueue {
         waiter.lane.waiting++;
         waiter.lane
                 .waiters
-                .computeIfAbsent(waiter.priority, priority -> new LinkedHashSet<>())
+                .computeIfAbsent(waiter.claim.rank(), rank -> new LinkedHashSet<>())
                 .add(waiter);
         refresh(waiter.lane);
     }
@@ -55,32 +54,40 @@ final class FairQueue {
         onGrace.remove(waiter);
         Lane lane = waiter.lane;
         lane.waiting--;
-        Set<Waiter> line = requireNonNull(lane.waiters.get(waiter.priority));
+        Set<Waiter> line = requireNonNull(lane.waiters.get(waiter.claim.rank()));
         line.remove(waiter);
         if (line.isEmpty()) {
-            lane.waiters.remove(waiter.priority);
-            turns(waiter.priority).remove(lane);
+            lane.waiters.remove(waiter.claim.rank());
+            turns(waiter.claim.rank()).remove(lane);
         }
         return true;
     }
 
-    /** Takes out the waiter whose turn it is, and sends its lane to the back. */
+    /** Whose turn it is. */
     @Nullable
-    Waiter poll() {
-        for (Map.Entry<Priority, Set<Lane>> turn : turns.entrySet()) {
-            Set<Lane> lanes = turn.getValue();
-            if (!lanes.isEmpty()) {
-                Lane lane = lanes.iterator().next();
-                Waiter waiter = requireNonNull(lane.waiters.get(turn.getKey()))
+    Waiter peek() {
+        for (Map.Entry<Claim.Rank, Set<Lane>> turn : turns.entrySet()) {
+            if (!turn.getValue().isEmpty()) {
+                return requireNonNull(turn.getValue().iterator().next().waiters.get(turn.getKey()))
                         .iterator()
                         .next();
-                lanes.remove(lane);
-                lanes.add(lane);
-                remove(waiter);
-                return waiter;
             }
         }
         return null;
+    }
+
+    /** Whether a newcomer of this rank would be overtaking someone. */
+    boolean hasAnyBefore(Claim.Rank rank) {
+        Waiter first = all.isEmpty() ? null : peek();
+        return first != null && first.claim.rank().compareTo(rank) <= 0;
+    }
+
+    /** Takes out the waiter whose turn it is, and sends its lane to the back. */
+    void serve(Waiter waiter) {
+        Set<Lane> lanes = turns(waiter.claim.rank());
+        lanes.remove(waiter.lane);
+        lanes.add(waiter.lane);
+        remove(waiter);
     }
 
     /** Must follow every change to a lane's cap or running count. */
@@ -88,16 +95,16 @@ final class FairQueue {
         if (lane.waiting == 0) {
             return;
         }
-        for (Priority priority : lane.waiters.keySet()) {
+        for (Claim.Rank rank : lane.waiters.keySet()) {
             if (lane.hasRoom()) {
-                turns(priority).add(lane);
+                turns(rank).add(lane);
             } else {
-                turns(priority).remove(lane);
+                turns(rank).remove(lane);
             }
         }
     }
 
-    private Set<Lane> turns(Priority priority) {
-        return turns.computeIfAbsent(priority, unused -> new LinkedHashSet<>());
+    private Set<Lane> turns(Claim.Rank rank) {
+        return turns.computeIfAbsent(rank, unused -> new LinkedHashSet<>());
     }
 }

@@ -10,50 +10,53 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pool's slots and queue on one node. On a node that does not own the pool the gate stands by: it admits nothing,
- * and holds the requests that have no owner to go to.
+ * One pool's slots, rate gate and queue on one node. On a node that does not own the pool the gate stands by: it admits
+ * nothing, and holds the requests that have no owner to go to.
  *
  * <p>Two things hold whenever the lock is free. No slot was granted at or above the limit, earlier owners' requests
- * counted. And if the gate admits and a slot is free, every waiter is held back by its own lane's cap; this is why a
- * newcomer who finds a free slot may take it without looking at the queue.
+ * counted. And if the gate admits and a slot is free, either every waiter is held back by its own lane's cap, or the one
+ * whose turn it is waits for its rate allowance and the alarm is set for that.
  *
  * <p>The gate's monitor guards its fields and those of its lanes, waiters and slots. Waiters' callbacks run after it is
  * released, on the thread that made the decision, and must neither block nor throw.
  */
 public final class Gate {
     /** Even a request that may not wait is given this long to outlast a change of owner. */
-    static final long HANDOVER_GRACE_NANOS = Duration.ofSeconds(1).toNanos();
-
-    private static final Refusal TIMED_OUT =
-            Outcome.QUEUE_TIMEOUT.because("No slot became free within the wait budget");
-    private static final Refusal NO_OWNER =
-            Outcome.POOL_UNAVAILABLE.because("No gateway could take charge of the pool within the wait budget", 5);
+    private static final long HANDOVER_GRACE_NANOS = Duration.ofSeconds(1).toNanos();
 
     private final Clock clock;
     private final LongPredicate leaseHolds;
     private final FairQueue queue = new FairQueue();
-    private final Pace pace = new Pace();
+    private final Governor governor;
+    private final WaitingRules rules;
+    private final Alarm alarm;
+    private final AtomicLong turn = new AtomicLong();
     private Settings settings = new Settings(0, 0, null);
     private int running;
     private boolean owned;
     private Elsewhere elsewhere = Elsewhere.NOTHING;
-    private final AtomicLong turn = new AtomicLong();
-    private boolean quarantined;
-    private long quarantineEnd;
-    private Runnable cancelQuarantineTimer = () -> {};
+    private volatile boolean countsTokens;
 
     /** @param leaseHolds asked with the time at every admission */
     public Gate(Clock clock, LongPredicate leaseHolds) {
         this.clock = clock;
         this.leaseHolds = leaseHolds;
+        this.governor = new Governor(clock);
+        this.rules = new WaitingRules(queue, governor);
+        this.alarm = new Alarm(clock, () -> change(this::dispatchLocked));
     }
 
     /** @param closed what every request is told, waiters included; null while the pool is open */
     public record Settings(
-            int limit, int maxDepth, @Nullable Refusal closed) {}
+            Policy policy, int maxDepth, @Nullable Refusal closed) {
+        public Settings(int limit, int maxDepth, @Nullable Refusal closed) {
+            this(Policy.fixed(limit), maxDepth, closed);
+        }
+    }
 
     /** Requests that earlier owners still have running. */
     public record Elsewhere(int running, Map<Lane, Integer> byLane) {
@@ -67,33 +70,36 @@ public final class Gate {
         return turn.get();
     }
 
+    /** Whether claims need an estimate of their tokens. */
+    public boolean countsTokens() {
+        return countsTokens;
+    }
+
     /** The callback is used only if a {@link Waiter} is returned, and may run before this call returns. */
     public synchronized Admission enter(Claim claim, Consumer<Decision> callback) {
-        Lane lane = claim.lane();
-        Refusal shut = settings.closed() != null ? settings.closed() : lane.closed;
+        Refusal shut = settings.closed() != null ? settings.closed() : claim.lane().closed;
         if (shut != null) {
             return shut;
         }
         long now = clock.now();
-        if (mayGrantLocked(now) && lane.hasRoom()) {
-            return grantLocked(lane, now);
+        if (mayGoLocked(claim, governor.target(), now) && !queue.hasAnyBefore(claim.rank())) {
+            return grantLocked(claim, now);
         }
         if (claim.turn() != turn.get()) {
             return Decision.Reroute.INSTANCE;
         }
-        long left = claim.arrivedAt() + claim.budgetNanos() - now;
-        Refusal noPlace = refusalToWaitLocked(claim, left, now);
+        Refusal noPlace = rules.objection(claim, settings.maxDepth(), now);
         boolean inCharge = inChargeLocked(now);
-        if (!inCharge) {
-            left = Math.max(left, claim.arrivedAt() + HANDOVER_GRACE_NANOS - now);
+        if (noPlace != null && (inCharge || queue.size() >= (long) settings.maxDepth() + governor.limit())) {
+            return isSparedLocked(claim, now) ? grantLocked(claim, now) : noPlace;
         }
-        if (noPlace != null && (inCharge || queue.size() >= (long) settings.maxDepth() + settings.limit())) {
-            return noPlace;
-        }
-        Waiter waiter = new Waiter(
-                claim, callback, noPlace != null || (!inCharge && claim.budgetNanos() < HANDOVER_GRACE_NANOS));
+        boolean onGrace = !inCharge && (noPlace != null || claim.budgetNanos() < HANDOVER_GRACE_NANOS);
+        Waiter waiter = new Waiter(claim, callback, onGrace);
         queue.add(waiter);
-        waiter.cancelTimeout = clock.schedule(left, () -> expire(waiter));
+        long deadline =
+                onGrace ? claim.arrivedAt() + Math.max(claim.budgetNanos(), HANDOVER_GRACE_NANOS) : claim.deadline();
+        waiter.cancelTimeout = clock.schedule(deadline - now, () -> expire(waiter));
+        setAlarmLocked(now);
         return waiter;
     }
 
@@ -101,6 +107,8 @@ public final class Gate {
     public void configure(Settings changed) {
         change(() -> {
             settings = changed;
+            governor.configure(changed.policy(), clock.now());
+            countsTokens = governor.rate.countsTokens();
             return changed.closed() == null ? dispatchLocked() : decideLocked(queue.waiters(), changed.closed());
         });
     }
@@ -118,8 +126,8 @@ public final class Gate {
     public void close(Lane lane, Refusal refusal) {
         change(() -> {
             lane.closed = refusal;
-            return decideLocked(
-                    lane.waiters.values().stream().flatMap(Set::stream).toList(), refusal);
+            return thenDispatchLocked(decideLocked(
+                    lane.waiters.values().stream().flatMap(Set::stream).toList(), refusal));
         });
     }
 
@@ -146,24 +154,49 @@ public final class Gate {
         });
     }
 
+    /** What the next owner should start from. Final once the gate stands by. */
+    public synchronized Legacy legacy() {
+        return governor.legacy(clock.now());
+    }
+
+    /** Comes before {@link #takeCharge}. */
+    public synchronized void inherit(Legacy legacy) {
+        governor.inherit(legacy, clock.now());
+    }
+
     /** Admits nothing for this long. 0 ends a quarantine. */
     public void quarantine(long nanos) {
         change(() -> {
-            cancelQuarantineTimer.run();
-            quarantined = nanos > 0;
-            long end = clock.now() + nanos;
-            quarantineEnd = end;
-            cancelQuarantineTimer = quarantined ? clock.schedule(nanos, () -> endQuarantine(end)) : () -> {};
+            rules.quarantine(nanos, clock.now());
             return dispatchLocked();
         });
     }
 
     public synchronized Load load() {
-        return new Load(running, elsewhere.running(), queue.size(), settings.limit(), owned);
+        return new Load(running, elsewhere.running(), queue.size(), governor.limit(), owned);
+    }
+
+    public synchronized Readings readings() {
+        return governor.readings(clock.now());
     }
 
     public synchronized int running(Lane lane) {
         return lane.running;
+    }
+
+    void report(Slot slot, Feedback feedback) {
+        change(() -> {
+            if (slot.reported || slot.released) {
+                return List.of();
+            }
+            slot.reported = true;
+            long now = clock.now();
+            governor.observe(slot, feedback, running + elsewhere.running() - 1, now);
+            countsTokens = governor.rate.countsTokens();
+            List<Waiter> decided = new ArrayList<>();
+            rules.hopeless(now).forEach((waiter, refusal) -> decided.addAll(decideLocked(List.of(waiter), refusal)));
+            return thenDispatchLocked(decided);
+        });
     }
 
     void release(Slot slot) {
@@ -174,25 +207,35 @@ public final class Gate {
             slot.released = true;
             running--;
             slot.lane.running--;
-            pace.record(clock.now() - slot.grantedAt());
+            long now = clock.now();
+            governor.rate.release(slot, now);
+            rules.slotHeldFor(now - slot.grantedAt());
             queue.refresh(slot.lane);
             return dispatchLocked();
         });
     }
 
-    synchronized boolean withdraw(Waiter waiter) {
-        waiter.stopTimer();
-        return queue.remove(waiter);
+    boolean withdraw(Waiter waiter) {
+        boolean removed;
+        synchronized (this) {
+            waiter.stopTimer();
+            removed = queue.remove(waiter);
+        }
+        // A large request that leaves may have been holding back small ones.
+        change(this::dispatchLocked);
+        return removed;
     }
 
     private void expire(Waiter waiter) {
-        change(() -> decideLocked(List.of(waiter), inChargeLocked(clock.now()) ? TIMED_OUT : NO_OWNER));
-    }
-
-    private void endQuarantine(long end) {
         change(() -> {
-            quarantined &= quarantineEnd != end;
-            return dispatchLocked();
+            long now = clock.now();
+            if (!queue.remove(waiter)) {
+                return List.of();
+            }
+            waiter.decision = isSparedLocked(waiter.claim, now)
+                    ? grantLocked(waiter.claim, now)
+                    : inChargeLocked(now) ? WaitingRules.TIMED_OUT : WaitingRules.NO_OWNER;
+            return thenDispatchLocked(List.of(waiter));
         });
     }
 
@@ -209,8 +252,16 @@ public final class Gate {
         return owned && leaseHolds.test(now);
     }
 
-    private boolean mayGrantLocked(long now) {
-        return running + elsewhere.running() < settings.limit() && !quarantined && inChargeLocked(now);
+    private boolean mayGoLocked(Claim claim, int limit, long now) {
+        return running + elsewhere.running() < limit
+                && claim.lane().hasRoom()
+                && inChargeLocked(now)
+                && rules.nanosUntilOpen(claim, now) == 0;
+    }
+
+    /** Whether only a measurement stands in its way, for which nobody is refused. */
+    private boolean isSparedLocked(Claim claim, long now) {
+        return governor.target() < governor.limit() && mayGoLocked(claim, governor.limit(), now);
     }
 
     private List<Waiter> dispatchLocked() {
@@ -219,22 +270,38 @@ public final class Gate {
         }
         long now = clock.now();
         List<Waiter> granted = new ArrayList<>(1);
-        while (mayGrantLocked(now)) {
-            Waiter next = queue.poll();
-            if (next == null) {
-                break;
-            }
-            next.decision = grantLocked(next.lane, now);
+        for (Waiter next = queue.peek();
+                next != null && mayGoLocked(next.claim, governor.target(), now);
+                next = queue.peek()) {
+            queue.serve(next);
+            next.decision = grantLocked(next.claim, now);
             granted.add(next);
         }
+        setAlarmLocked(now);
         return granted;
     }
 
-    private Slot grantLocked(Lane lane, long now) {
+    private List<Waiter> thenDispatchLocked(List<Waiter> decided) {
+        return decided.isEmpty()
+                ? dispatchLocked()
+                : Stream.concat(decided.stream(), dispatchLocked().stream()).toList();
+    }
+
+    /** With no slot free, the next release looks again. */
+    private void setAlarmLocked(long now) {
+        Waiter next = running + elsewhere.running() < governor.target() && inChargeLocked(now) ? queue.peek() : null;
+        if (next != null) {
+            alarm.ringIn(rules.nanosUntilOpen(next.claim, now), now);
+        }
+    }
+
+    private Slot grantLocked(Claim claim, long now) {
         running++;
-        lane.running++;
-        queue.refresh(lane);
-        return new Slot(lane, now);
+        claim.lane().running++;
+        queue.refresh(claim.lane());
+        Slot slot = new Slot(claim.lane(), claim.tokens(), running + elsewhere.running(), now);
+        governor.rate.charge(slot, now);
+        return slot;
     }
 
     private List<Waiter> decideLocked(List<Waiter> waiters, Decision decision) {
@@ -256,27 +323,5 @@ public final class Gate {
             lane.runningElsewhere = stillRunning.byLane().getOrDefault(lane, 0);
             queue.refresh(lane);
         }
-    }
-
-    private @Nullable Refusal refusalToWaitLocked(Claim claim, long left, long now) {
-        if (quarantined && quarantineEnd - now > left) {
-            return Outcome.POOL_UNAVAILABLE.because(
-                    "The pool's gateway was lost, and the upstream may still be working on its requests",
-                    Pace.wholeSeconds(quarantineEnd - now));
-        }
-        if (claim.budgetNanos() == 0) {
-            return tooMany(Outcome.NO_SLOT, "No slot is free, and the request may not wait");
-        }
-        if (queue.size() >= settings.maxDepth()) {
-            return tooMany(Outcome.QUEUE_FULL, "The pool's queue is full (queue.maxDepth)");
-        }
-        if (claim.lane().waiting >= claim.lane().maxWaiting) {
-            return tooMany(Outcome.QUEUE_FULL, "This key's share of the queue is full (maxQueueDepth)");
-        }
-        return left <= 0 ? TIMED_OUT : null;
-    }
-
-    private Refusal tooMany(Outcome outcome, String message) {
-        return outcome.because(message, pace.secondsToServe(queue.size() + 1, settings.limit()));
     }
 }

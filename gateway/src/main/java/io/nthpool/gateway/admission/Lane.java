@@ -1,6 +1,5 @@
 package io.nthpool.gateway.admission;
 
-import io.nthpool.model.settings.Priority;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Set;
@@ -11,7 +10,7 @@ public final class Lane {
     public static final int NO_CAP = Integer.MAX_VALUE;
 
     final Gate gate;
-    final Map<Priority, Set<Waiter>> waiters = new EnumMap<>(Priority.class);
+    final Map<Claim.Rank, Set<Waiter>> waiters = new EnumMap<>(Claim.Rank.class);
     int maxRunning = NO_CAP;
     int maxWaiting = NO_CAP;
     int running;
@@ -27,5 +26,14 @@ public final class Lane {
 
     boolean hasRoom() {
         return running + runningElsewhere < maxRunning;
+    }
+
+    /** How many of its waiters a newcomer of this rank would stand behind. */
+    int waitingUpTo(Claim.Rank rank) {
+        int ahead = 0;
+        for (Map.Entry<Claim.Rank, Set<Waiter>> line : waiters.entrySet()) {
+            ahead += line.getKey().compareTo(rank) <= 0 ? line.getValue().size() : 0;
+        }
+        return ahead;
     }
 }

@@ -2,14 +2,13 @@ package io.nthpool.gateway.admission;
 
 import static java.util.Objects.requireNonNull;
 
-import io.nthpool.model.settings.Priority;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A place in the queue. Grant, timeout, refusal and cancel compete to take it out, and exactly one does. */
 public final class Waiter implements Admission {
     final Lane lane;
-    final Priority priority;
+    final Claim claim;
     /** It has this place, or this much time, only because the pool was between owners. */
     final boolean onGrace;
 
@@ -24,7 +23,7 @@ public final class Waiter implements Admission {
 
     Waiter(Claim claim, Consumer<Decision> callback, boolean onGrace) {
         this.lane = claim.lane();
-        this.priority = claim.priority();
+        this.claim = claim;
         this.onGrace = onGrace;
         this.callback = callback;
     }

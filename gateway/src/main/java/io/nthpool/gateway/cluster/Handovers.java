@@ -14,6 +14,9 @@ final class Handovers {
     /** A new owner that had not heard of a group yet has dropped its report. */
     private static final long REPEAT_MILLIS = 250;
 
+    /** How long a drained group waits for its bequest to reach the new owner, which otherwise starts with empty buckets. */
+    private static final long DELIVERY_MILLIS = 1000;
+
     private final Ownership ownership;
     private final Peers peers;
     private final ClusterThread thread;
@@ -38,8 +41,15 @@ final class Handovers {
     /** The groups with nothing left running here, and the epoch that this holds for. */
     Map<UUID, Long> drained() {
         return ownership.handingOver().stream()
-                .filter(group -> group.pool.gate().load().running() == 0)
+                .filter(group -> group.pool.gate().load().running() == 0
+                        && (isDelivered(group) || ClusterThread.millis() - group.placedAt > DELIVERY_MILLIS))
                 .collect(Collectors.toMap(group -> group.id, group -> group.placement.epoch()));
+    }
+
+    private boolean isDelivered(Ownership.Group group) {
+        Delivery last = delivered.get(peers.get(group.placement.owner()));
+        PeerApi.Remainder remainder = last == null ? null : last.groups().get(group.id);
+        return remainder != null && remainder.report().epoch() == group.placement.epoch();
     }
 
     private void report() {
@@ -79,6 +89,6 @@ final class Handovers {
                 : group.pool.keys().stream()
                         .filter(key -> gate.running(key.lane()) > 0)
                         .collect(Collectors.toMap(LiveKey::id, key -> gate.running(key.lane())));
-        return new PeerApi.Remainder(new Placement.Report(group.placement.epoch(), running), byKey);
+        return new PeerApi.Remainder(new Placement.Report(group.placement.epoch(), running), byKey, group.bequest);
     }
 }

@@ -5,21 +5,25 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.nthpool.gateway.admission.Gate;
 import io.nthpool.gateway.admission.Lane;
+import io.nthpool.gateway.admission.Legacy;
 import io.nthpool.gateway.config.Catalog;
 import io.nthpool.gateway.config.LiveKey;
 import io.nthpool.gateway.config.LivePool;
 import io.nthpool.model.cluster.Placement;
 import io.nthpool.model.node.ConfigUpdate;
 import io.nthpool.model.node.PoolLoad;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts placements into force: each pool's gate takes charge or stands by, and its requests learn where to go. */
@@ -41,8 +45,16 @@ final class Ownership {
         final Map<UUID, PeerApi.Remainder> remainders = new HashMap<>(0);
         Placement placement = Placement.NOWHERE;
 
+        long placedAt;
+
         @Nullable
         PoolLoad acknowledgedLoad;
+
+        PoolLoad.@Nullable Learned storedLearning;
+        /** The epoch in which this node is in charge, or 0. */
+        long chargeEpoch;
+
+        PeerApi.@Nullable Bequest bequest;
 
         Group(UUID id, LivePool pool) {
             this.id = id;
@@ -85,11 +97,13 @@ final class Ownership {
             Placement placement = config.placement();
             if (placement.epoch() != group.placement.epoch()) {
                 group.acknowledgedLoad = null;
+                group.placedAt = ClusterThread.millis();
                 if (self.equals(placement.owner()) && group.placement.epoch() > 0) {
                     moves.increment();
                 }
             }
             group.placement = placement;
+            group.storedLearning = config.learned();
             group.remainders.values().removeIf(remainder -> remainder.report().epoch() < placement.epoch());
             group.pool.gate().quarantine(MILLISECONDS.toNanos(config.quarantineMs()));
             review(group);
@@ -147,10 +161,29 @@ final class Ownership {
             return remainder == null ? null : remainder.report();
         });
         if (mine && elsewhere.isPresent()) {
+            if (group.chargeEpoch != placement.epoch()) {
+                group.chargeEpoch = placement.epoch();
+                group.bequest = null;
+                legacyFor(group).ifPresent(group.pool.gate()::inherit);
+            }
             group.pool.gate().takeCharge(new Gate.Elsewhere(elsewhere.getAsInt(), byLane(group)));
         } else {
             group.pool.gate().standBy();
+            if (group.chargeEpoch != 0) {
+                group.bequest =
+                        new PeerApi.Bequest(group.chargeEpoch, group.pool.gate().legacy());
+                group.chargeEpoch = 0;
+            }
         }
+    }
+
+    /** Only the owner just before this one knows the buckets. Empty for a new pool, whose buckets are full. */
+    private static Optional<Legacy> legacyFor(Group group) {
+        return group.remainders.values().stream()
+                .flatMap(remainder -> Stream.ofNullable(remainder.bequest()))
+                .max(Comparator.comparingLong(PeerApi.Bequest::epoch))
+                .map(PeerApi.Bequest::legacy)
+                .or(() -> Optional.ofNullable(group.storedLearning).map(Legacy::emptyHanded));
     }
 
     private Map<Lane, Integer> byLane(Group group) {

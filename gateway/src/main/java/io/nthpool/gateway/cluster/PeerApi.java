@@ -1,9 +1,11 @@
 package io.nthpool.gateway.cluster;
 
 import io.netty.util.AsciiString;
+import io.nthpool.gateway.admission.Legacy;
 import io.nthpool.model.cluster.Placement;
 import java.util.Map;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** What gateways say to each other, besides passing requests. Each message is a POST, answered 200 or 409. */
 public final class PeerApi {
@@ -22,8 +24,14 @@ public final class PeerApi {
     /** From an earlier owner to the present one, for each group that it is handing over. */
     record Handover(UUID from, Map<UUID, Remainder> groups) {}
 
+    /** @param epoch in which its maker was in charge */
+    record Bequest(long epoch, Legacy legacy) {}
+
     /** @param byKey the same requests, for the keys' own caps */
-    record Remainder(Placement.Report report, Map<UUID, Integer> byKey) {
+    record Remainder(
+            Placement.Report report,
+            Map<UUID, Integer> byKey,
+            @Nullable Bequest bequest) {
 
         Remainder orLater(Remainder other) {
             return other.report.isLaterThan(report) ? other : this;

@@ -2,6 +2,7 @@ package io.nthpool.gateway.config;
 
 import io.nthpool.gateway.admission.Gate;
 import io.nthpool.gateway.admission.Outcome;
+import io.nthpool.gateway.admission.Readings;
 import io.nthpool.gateway.admission.Refusal;
 import io.nthpool.gateway.metrics.PoolMeters;
 import io.nthpool.gateway.proxy.Destination;
@@ -9,20 +10,17 @@ import io.nthpool.model.node.ConfigUpdate;
 import io.nthpool.model.node.PoolLoad;
 import io.nthpool.model.settings.PoolSettings;
 import io.nthpool.model.settings.UpstreamUrl;
-import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
-import java.util.stream.Stream;
 
 /**
  * A pool on this node. It outlives edits, and even its own deletion while requests are running, so that a pool made
  * again under the same name goes on counting them.
  */
 public final class LivePool {
-    private static final int LIMIT_CHANGES_KEPT = 10;
 
     private final String name;
     private final Gate gate;
@@ -33,7 +31,6 @@ public final class LivePool {
     // Used on the cluster thread only.
     final Map<UUID, LiveKey> keys = new HashMap<>();
     private ConfigUpdate.PoolConfig config;
-    private List<PoolLoad.LimitChange> limitChanges = List.of();
 
     LivePool(
             ConfigUpdate.PoolConfig config,
@@ -47,7 +44,7 @@ public final class LivePool {
         this.gate = gate;
         this.meters = meters;
         UpstreamUrl url = UpstreamUrl.parse(config.settings().upstream().url());
-        this.target = Target.of(config.settings(), url, destinations.to(url.origin(), tenant));
+        this.target = Target.of(config.settings(), url, destinations.to(url.origin(), tenant), null);
         open();
     }
 
@@ -77,7 +74,16 @@ public final class LivePool {
 
     public PoolLoad load() {
         Gate.Load load = gate.load();
-        return new PoolLoad(load.running() + load.runningElsewhere(), load.waiting(), load.limit(), limitChanges);
+        Readings readings = gate.readings();
+        Breaker breaker = target.breaker();
+        return new PoolLoad(
+                load.running() + load.runningElsewhere(),
+                load.waiting(),
+                load.limit(),
+                readings.rpm(),
+                breaker == null ? null : breaker.state(),
+                readings.changes(),
+                readings.learned());
     }
 
     String subdomain() {
@@ -86,16 +92,6 @@ public final class LivePool {
 
     void update(ConfigUpdate.PoolConfig changed, LiveTenant owner, Destinations destinations) {
         boolean madeAgain = !changed.id().equals(config.id());
-        int from = config.settings().concurrency().max();
-        int to = changed.settings().concurrency().max();
-        if (madeAgain) {
-            limitChanges = List.of();
-        } else if (from != to) {
-            limitChanges = Stream.concat(
-                            Stream.of(new PoolLoad.LimitChange(Instant.now(), from, to, "edit")), limitChanges.stream())
-                    .limit(LIMIT_CHANGES_KEPT)
-                    .toList();
-        }
         config = changed;
         tenant = owner;
         UpstreamUrl url = UpstreamUrl.parse(changed.settings().upstream().url());
@@ -116,7 +112,13 @@ public final class LivePool {
 
     private void aim(UpstreamUrl url, boolean afresh, Destinations destinations) {
         Destination before = target.destination();
-        target = Target.of(config.settings(), url, afresh ? destinations.to(url.origin(), tenant) : before);
+        boolean sameBreaker =
+                !afresh && config.settings().breaker().equals(target.settings().breaker());
+        target = Target.of(
+                config.settings(),
+                url,
+                afresh ? destinations.to(url.origin(), tenant) : before,
+                sameBreaker ? target.breaker() : null);
         if (afresh) {
             before.keepIdle(0);
         }
@@ -127,6 +129,15 @@ public final class LivePool {
         int limit = settings.concurrency().max();
         target.destination().keepIdle(settings.upstream().keepAlive() ? limit : 0);
         Refusal closed = settings.paused() ? Outcome.POOL_PAUSED.because("The pool is paused", 30) : null;
-        gate.configure(new Gate.Settings(limit, settings.queue().maxDepth(), closed));
+        gate.configure(new Gate.Settings(target.policy(), settings.queue().maxDepth(), closed));
+        if (target.policy().learns()
+                || settings.rpm().max() != null
+                || settings.breaker().enabled()) {
+            meters.showReadings(
+                    gate,
+                    () -> Optional.ofNullable(target.breaker())
+                            .filter(Breaker::isOpen)
+                            .isPresent());
+        }
     }
 }

@@ -10,6 +10,7 @@ import io.nthpool.gateway.admission.Outcome;
 import io.nthpool.gateway.admission.Refusal;
 import io.nthpool.gateway.admission.Slot;
 import io.nthpool.gateway.admission.Waiter;
+import io.nthpool.gateway.config.Breaker;
 import io.nthpool.gateway.listener.Call;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -28,10 +29,14 @@ final class AdmissionFilter implements GlobalFilter {
     public Mono<Void> filter(ServerWebExchange exchange, GatewayFilterChain chain) {
         Passage passage = Passage.of(exchange);
         Ticket ticket = passage.ticket();
+        Breaker breaker = ticket.key().pool().target().breaker();
+        if (breaker != null && breaker.isOpen()) {
+            return passage.turnAway(breaker.refusal());
+        }
+        passage.readmit = () -> filter(exchange, chain);
         Wait wait = new Wait(passage);
-        Claim claim = new Claim(
-                ticket.key().lane(), ticket.priority(), ticket.arrivedAt(), ticket.budgetNanos(), passage.turn);
-        Admission admission = ticket.key().pool().gate().enter(claim, wait);
+
+        Admission admission = ticket.key().pool().gate().enter(claim(passage), wait);
         if (admission instanceof Waiter waiter) {
             return Mono.<Decision>create(sink -> wait.begin(waiter, sink))
                     .flatMap(decision -> proceed(passage, decision, chain));
@@ -39,15 +44,44 @@ final class AdmissionFilter implements GlobalFilter {
         return proceed(passage, (Decision) admission, chain);
     }
 
+    /** A retry may wait for what is left of the request timeout. */
+    private static Claim claim(Passage passage) {
+        Ticket ticket = passage.ticket();
+        Passage.Sending retry = passage.sending;
+        long tokens = passage.tokens == null ? 0 : passage.tokens.total();
+        return retry == null
+                ? new Claim(
+                        ticket.key().lane(),
+                        ticket.priority(),
+                        ticket.arrivedAt(),
+                        ticket.budgetNanos(),
+                        passage.turn,
+                        tokens,
+                        false)
+                : new Claim(
+                        ticket.key().lane(),
+                        ticket.priority(),
+                        retry.startedAt,
+                        retry.deadline() - retry.startedAt,
+                        passage.turn,
+                        tokens,
+                        true);
+    }
+
     private static Mono<Void> proceed(Passage passage, Decision decision, GatewayFilterChain chain) {
         if (decision instanceof Slot slot) {
-            long waited = slot.grantedAt() - passage.ticket().arrivedAt();
             passage.slot = slot;
-            passage.queueMillis = NANOSECONDS.toMillis(waited);
-            passage.ticket().key().pool().meters().admitted(waited);
+            if (passage.sending == null) {
+                long waited = slot.grantedAt() - passage.ticket().arrivedAt();
+                passage.queueMillis = NANOSECONDS.toMillis(waited);
+                passage.ticket().key().pool().meters().admitted(waited);
+            }
             return chain.filter(passage).doFinally(signal -> slot.release());
         }
-        return decision instanceof Refusal refusal ? passage.refuse(refusal) : passage.reroute.get();
+        if (decision instanceof Refusal refusal) {
+            return passage.turnAway(refusal);
+        }
+        return passage.sending == null ? passage.reroute.get() : passage.giveUpRetry();
     }
 
     /** Brings the gate's decision to the request's event loop, and the caller's leaving to the gate. */

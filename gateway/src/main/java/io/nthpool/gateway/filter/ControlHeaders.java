@@ -4,6 +4,7 @@ import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.util.AsciiString;
 import io.nthpool.gateway.proxy.HeaderRules;
+import io.nthpool.gateway.quota.TokenEstimate;
 import io.nthpool.model.Credentials;
 import io.nthpool.model.settings.PoolSettings;
 import io.nthpool.model.settings.Priority;
@@ -27,6 +28,7 @@ final class ControlHeaders {
     @Nullable
     Priority priority;
 
+    long tokens = Ticket.UNDECLARED;
     private @Nullable String ownKey;
     private @Nullable String vendorKey;
     private long queueTimeoutMillis = -1;
@@ -77,7 +79,7 @@ final class ControlHeaders {
         switch (option) {
             case "queue-timeout-ms" -> {
                 requireFirst(option, "X-Nthpool-Queue-Timeout-Ms");
-                queueTimeoutMillis = millis(value);
+                queueTimeoutMillis = count(value, "X-Nthpool-Queue-Timeout-Ms", PoolSettings.MAX_MILLIS);
             }
             case "no-queue" -> noQueue |= !value.equalsIgnoreCase("false") && !value.equals("0");
             case "priority" -> {
@@ -91,7 +93,10 @@ final class ControlHeaders {
             }
             case "cache-ttl" -> throw notAvailable("X-Nthpool-Cache-TTL");
             case "signature" -> throw notAvailable("X-Nthpool-Signature");
-            case "tokens" -> throw notAvailable("X-Nthpool-Tokens");
+            case "tokens" -> {
+                requireFirst(option, "X-Nthpool-Tokens");
+                tokens = count(value, "X-Nthpool-Tokens", TokenEstimate.MAX);
+            }
             case "idempotency-key" -> throw notAvailable("X-Nthpool-Idempotency-Key");
             default -> {
                 // Not an instruction. It is dropped with the rest.
@@ -115,11 +120,11 @@ final class ControlHeaders {
         return value.toString();
     }
 
-    private static long millis(String value) throws Refused {
+    private static long count(String value, String name, long cutTo) throws Refused {
         if (value.isEmpty() || !value.chars().allMatch(c -> c >= '0' && c <= '9')) {
-            throw Refused.badRequest("X-Nthpool-Queue-Timeout-Ms must be a whole number of milliseconds, 0 or more");
+            throw Refused.badRequest(name + " must be a whole number, 0 or more");
         }
-        return (long) Math.min(Double.parseDouble(value), PoolSettings.MAX_MILLIS);
+        return (long) Math.min(Double.parseDouble(value), (double) cutTo);
     }
 
     private static Priority priority(String value) throws Refused {

@@ -36,8 +36,8 @@ public final class FilterChains {
 
     public FilterChains(
             Catalog catalog, Cluster cluster, String domain, MeterRegistry registry, @Nullable AccessLog accessLog) {
-        List<GlobalFilter> rest =
-                List.of(new OwnerFilter(cluster, catalog), new AdmissionFilter(), new ForwardFilter());
+        List<GlobalFilter> rest = List.of(
+                new OwnerFilter(cluster, catalog), new TokenFilter(), new AdmissionFilter(), new ForwardFilter());
         this.callers = new Chain(new IdentifyFilter(catalog, domain), rest);
         this.peers = new Chain(new PeerFilter(catalog, cluster), rest);
         this.outcomes = new Outcomes(registry, accessLog);

@@ -73,7 +73,8 @@ final class IdentifyFilter implements GlobalFilter {
                 call.arrivedAt(),
                 MILLISECONDS.toNanos(budget),
                 call.protocol(),
-                Ticket.FROM_CALLER);
+                Ticket.FROM_CALLER,
+                control.tokens);
     }
 
     private LiveKey findKey(Passage passage, @Nullable String subdomain, @Nullable String secret) throws Refused {

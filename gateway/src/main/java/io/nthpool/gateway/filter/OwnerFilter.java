@@ -14,6 +14,7 @@ import io.nthpool.gateway.config.LivePool;
 import io.nthpool.gateway.exchange.Problems;
 import io.nthpool.gateway.listener.Call;
 import io.nthpool.gateway.proxy.Exchange;
+import io.nthpool.gateway.proxy.ExchangeOwner;
 import io.nthpool.gateway.proxy.HeaderRules;
 import java.time.Duration;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
@@ -60,7 +61,7 @@ final class OwnerFilter implements GlobalFilter {
     }
 
     /** Gives a value if the request could not be passed, and should be routed again. */
-    private final class Hop implements Exchange.Owner {
+    private final class Hop implements ExchangeOwner {
         private final Passage passage;
         private final RemoteOwner owner;
         private final MonoSink<Boolean> sink;
@@ -86,12 +87,12 @@ final class OwnerFilter implements GlobalFilter {
         }
 
         @Override
-        public Outcome answering(HttpResponse response, int attempts) {
+        public Outcome answering(HttpResponse response) {
             answered = true;
             HttpHeaders headers = response.headers();
             HeaderRules.stripHopByHop(headers);
             headers.remove(Call.REQUEST_ID);
-            String queued = headers.get(ForwardFilter.QUEUE_MS);
+            String queued = headers.get(Attempt.QUEUE_MS);
             passage.queueMillis = queued == null ? null : Long.valueOf(queued);
             String error = headers.get(Problems.ERROR_HEADER);
             return error == null ? Outcome.FORWARDED : Outcome.withCode(error);

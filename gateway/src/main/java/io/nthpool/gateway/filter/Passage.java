@@ -1,13 +1,17 @@
 package io.nthpool.gateway.filter;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.netty.handler.codec.http.FullHttpResponse;
 import io.nthpool.gateway.admission.Outcome;
 import io.nthpool.gateway.admission.Refusal;
 import io.nthpool.gateway.admission.Slot;
 import io.nthpool.gateway.config.LivePool;
+import io.nthpool.gateway.config.Target;
 import io.nthpool.gateway.exchange.CallExchange;
 import io.nthpool.gateway.listener.Call;
+import io.nthpool.gateway.quota.TokenEstimate;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +45,35 @@ final class Passage extends CallExchange implements Call.Observer {
     @Nullable
     Long queueMillis;
 
+    /** Null unless the pool counts tokens. */
+    @Nullable
+    TokenEstimate tokens;
+    /** Set at the first admission. */
+    @Nullable
+    Sending sending;
+    /** Asks for a slot again, from the admission filter on. */
+    Supplier<Mono<Void>> readmit = Mono::empty;
+
     Outcome outcome = Outcome.CALLER_GONE;
+
+    /** What all attempts of a request share. From here on it has the upstream's credentials, and never makes a hop. */
+    static final class Sending {
+        final Target target;
+        final long startedAt;
+        int attempts;
+        /** The upstream's last 429, while a retry is pending. */
+        @Nullable
+        FullHttpResponse throttled;
+
+        Sending(Target target, long startedAt) {
+            this.target = target;
+            this.startedAt = startedAt;
+        }
+
+        long deadline() {
+            return startedAt + MILLISECONDS.toNanos(target.settings().requestTimeoutMs());
+        }
+    }
 
     Passage(Call call, Route route, Consumer<Passage> onEnd) {
         super(call, route);
@@ -54,6 +86,20 @@ final class Passage extends CallExchange implements Call.Observer {
 
     Ticket ticket() {
         return requireNonNull(ticket);
+    }
+
+    Sending sending() {
+        return requireNonNull(sending);
+    }
+
+    /** Refuses it, unless it is a retry: then the caller gets the upstream's own 429. */
+    Mono<Void> turnAway(Refusal refusal) {
+        return sending == null ? refuse(refusal) : giveUpRetry();
+    }
+
+    Mono<Void> giveUpRetry() {
+        call().answer(requireNonNull(sending().throttled), Outcome.FORWARDED);
+        return Mono.empty();
     }
 
     /** For code outside the chain's flow, such as a socket's callback. */

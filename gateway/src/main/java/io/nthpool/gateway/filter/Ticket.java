@@ -13,13 +13,21 @@ import java.util.UUID;
  * @param protocol the caller's HTTP version
  * @param epoch that the last gateway routed by, or {@link #FROM_CALLER}
  */
-record Ticket(LiveKey key, Priority priority, long arrivedAt, long budgetNanos, String protocol, long epoch) {
+record Ticket(
+        LiveKey key,
+        Priority priority,
+        long arrivedAt,
+        long budgetNanos,
+        String protocol,
+        long epoch,
+        long declaredTokens) {
     static final long FROM_CALLER = -1;
+    static final long UNDECLARED = -1;
 
     /** For the hop. Time travels as a duration, since nodes share no clock. */
     String encode(long routedByEpoch, long configVersion) {
         return key.id() + " " + priority + " " + (System.nanoTime() - arrivedAt) + " " + budgetNanos + " " + protocol
-                + " " + routedByEpoch + " " + configVersion;
+                + " " + routedByEpoch + " " + configVersion + " " + declaredTokens;
     }
 
     /** @param now when the hop reached this node */
@@ -38,6 +46,7 @@ record Ticket(LiveKey key, Priority priority, long arrivedAt, long budgetNanos, 
                 now - Long.parseLong(fields[2]),
                 Long.parseLong(fields[3]),
                 fields[4],
-                Long.parseLong(fields[5]));
+                Long.parseLong(fields[5]),
+                Long.parseLong(fields[7]));
     }
 }

@@ -1,28 +1,22 @@
 package io.nthpool.gateway.listener;
 
-import static java.util.Objects.requireNonNull;
-
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.DefaultLastHttpContent;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.LastHttpContent;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A request's body on its way from the caller to one {@link Sink}, with back-pressure.
  *
  * <p>While a request waits, its body is read ahead, because a socket that is not read does not show that the caller has
- * left. Those bytes are copied to the heap: a slice of a network buffer would keep the whole buffer alive, and the
- * budget would count too little.
+ * left. What has been sent may also be kept, to be sent again. Both are {@link HeldBytes}.
  */
 public final class RequestBody {
-    private static final int MAX_READ_AHEAD = 1024 * 1024;
-    /** Small pieces share a block of this size, so that a dribbled body costs no more than a prompt one. */
-    private static final int MIN_BLOCK = 2048;
+    public static final int MAX_HELD = 1024 * 1024;
 
     public interface Sink {
         /** When this turns true again, the sink calls {@link RequestBody#resume}. */
@@ -35,13 +29,13 @@ public final class RequestBody {
     }
 
     private final CallerConnection connection;
-    private final Deque<ByteBuf> buffered = new ArrayDeque<>(2);
+    private HeldBytes unsent = new HeldBytes();
+    private @Nullable HeldBytes sent;
     private @Nullable LastHttpContent end;
     private @Nullable Sink sink;
-    private @Nullable ReadAheadBudget budget;
-    private long charged;
+    private @Nullable Runnable onGathered;
+    private boolean windowOpen;
     private long received;
-    private boolean complete;
     private boolean discarding;
 
     RequestBody(CallerConnection connection) {
@@ -50,28 +44,61 @@ public final class RequestBody {
 
     /** Whether the caller has sent all of it. */
     public boolean isComplete() {
-        return complete;
+        return end != null;
     }
 
     public boolean isEmpty() {
-        return complete && received == 0;
+        return isComplete() && received == 0;
+    }
+
+    public long bytesReceived() {
+        return received;
     }
 
     /** Starts reading ahead. False if the budget cannot take even the part that has come already. */
     public boolean readAhead(ReadAheadBudget budget) {
-        if (isEmpty() || this.budget != null) {
+        if (isEmpty() || unsent.isBudgeted()) {
             return true;
         }
         if (budget.isExhausted()) {
             return false;
         }
-        this.budget = budget;
-        for (int count = buffered.size(); count > 0; count--) {
-            keepCopy(buffered.removeFirst(), count == 1 && complete);
+        unsent.moveTo(budget, connection.isHttp2() && !isComplete() ? Http2Connection.WAITING_WINDOW : 0);
+        connection.updateReading();
+        return true;
+    }
+
+    /** Reads ahead, and calls back once when it has all of the body or all that it may hold. */
+    public void gather(ReadAheadBudget budget, Runnable callback) {
+        onGathered = callback;
+        if (isComplete() || !readAhead(budget)) {
+            gathered();
+        } else {
+            noticeChange();
         }
-        if (connection.isHttp2() && !complete) {
-            charge(Http2Connection.WAITING_WINDOW);
+    }
+
+    /** What has come and not been sent, for as long as nothing else is called. */
+    public InputStream peek() {
+        return unsent.peek();
+    }
+
+    /** Keeps what is sent from now on, while it is at most 1 MiB and the budget has room. */
+    public void keepForReplay(ReadAheadBudget budget) {
+        sent = new HeldBytes();
+        sent.moveTo(budget, 0);
+    }
+
+    /** Takes the body back from its sink, to be streamed again from the start. False if it has not been kept. */
+    public boolean rewind() {
+        HeldBytes kept = sent;
+        if (kept == null || received > MAX_HELD) {
+            return false;
         }
+        sink = null;
+        unsent.drainTo(kept::add);
+        unsent = kept;
+        sent = kept.sibling();
         connection.updateReading();
         return true;
     }
@@ -79,7 +106,9 @@ public final class RequestBody {
     /** Passes on what has come so far, and the rest as it comes. */
     public void streamTo(Sink sink) {
         this.sink = sink;
-        if (!complete) {
+        onGathered = null;
+        if (!isComplete() && !windowOpen) {
+            windowOpen = true;
             connection.openWindow();
         }
         resume();
@@ -90,12 +119,15 @@ public final class RequestBody {
         if (target == null) {
             return;
         }
-        while (!buffered.isEmpty() && target.isReady()) {
-            target.accept(new DefaultHttpContent(buffered.removeFirst()));
+        while (!unsent.isEmpty() && target.isReady()) {
+            pass(unsent.take(), target);
         }
-        if (buffered.isEmpty()) {
-            refund();
-            passEnd(target);
+        if (unsent.isEmpty()) {
+            unsent.clear();
+            if (end != null && sink != null) {
+                sink = null;
+                target.accept(end);
+            }
         }
         target.flush();
         connection.updateReading();
@@ -105,34 +137,39 @@ public final class RequestBody {
     public void discard() {
         discarding = true;
         sink = null;
-        end = null;
-        while (!buffered.isEmpty()) {
-            buffered.removeFirst().release();
-        }
-        refund();
+        onGathered = null;
+        unsent.clear();
+        forgetSent();
         connection.updateReading();
+    }
+
+    /** Nothing will be sent again. */
+    public void forgetSent() {
+        if (sent != null) {
+            sent.clear();
+            sent = null;
+        }
     }
 
     void add(HttpContent content) {
         ByteBuf bytes = content.content();
         received += bytes.readableBytes();
         if (content instanceof LastHttpContent last) {
-            complete = true;
-            end = discarding ? null : withoutContent(last);
+            end = last.trailingHeaders().isEmpty()
+                    ? LastHttpContent.EMPTY_LAST_CONTENT
+                    : new DefaultLastHttpContent(Unpooled.EMPTY_BUFFER, last.trailingHeaders());
         }
         if (discarding || !bytes.isReadable()) {
             bytes.release();
-        } else if (sink != null && buffered.isEmpty()) {
-            sink.accept(new DefaultHttpContent(bytes));
-        } else if (budget != null && sink == null) {
-            keepCopy(bytes, complete);
+        } else if (sink != null && unsent.isEmpty()) {
+            pass(bytes, sink);
         } else {
-            buffered.addLast(bytes);
+            unsent.add(bytes);
         }
-        if (complete && sink != null) {
+        if (isComplete() && sink != null) {
             resume();
-        } else if (!complete) {
-            connection.updateReading();
+        } else {
+            noticeChange();
         }
     }
 
@@ -144,54 +181,39 @@ public final class RequestBody {
 
     /** After the body's end reading goes on, to see the caller leave. HTTP/2 reports that without being read. */
     boolean wantsMore() {
-        if (complete || discarding) {
+        if (isComplete() || discarding) {
             return true;
         }
         if (sink != null) {
-            return buffered.isEmpty() && sink.isReady();
+            return unsent.isEmpty() && sink.isReady();
         }
-        if (budget != null) {
-            return !connection.isHttp2() && received <= MAX_READ_AHEAD && budget.allowsMore();
+        if (unsent.isBudgeted()) {
+            return (onGathered != null || !connection.isHttp2()) && received <= MAX_HELD && unsent.mayGrow();
         }
-        return buffered.isEmpty();
+        return unsent.isEmpty();
     }
 
-    private void passEnd(Sink target) {
-        LastHttpContent last = end;
-        if (last != null) {
-            end = null;
-            sink = null;
-            target.accept(last);
+    private void pass(ByteBuf bytes, Sink target) {
+        if (sent != null && (received > MAX_HELD || sent.isOverBudget())) {
+            forgetSent();
+        } else if (sent != null) {
+            sent.add(bytes.retainedDuplicate());
         }
+        target.accept(new DefaultHttpContent(bytes));
     }
 
-    private void keepCopy(ByteBuf bytes, boolean isLast) {
-        ByteBuf block = buffered.peekLast();
-        if (block == null || block.isDirect() || block.writableBytes() < bytes.readableBytes()) {
-            int size = isLast ? bytes.readableBytes() : Math.max(MIN_BLOCK, bytes.readableBytes());
-            block = Unpooled.wrappedBuffer(new byte[size]).clear();
-            buffered.addLast(block);
-            charge(size);
-        }
-        block.writeBytes(bytes);
-        bytes.release();
-    }
-
-    private void charge(int bytes) {
-        charged += bytes;
-        requireNonNull(budget).add(bytes);
-    }
-
-    private void refund() {
-        if (charged > 0) {
-            requireNonNull(budget).add(-charged);
-            charged = 0;
+    private void noticeChange() {
+        connection.updateReading();
+        if (isComplete() || !wantsMore()) {
+            gathered();
         }
     }
 
-    private static LastHttpContent withoutContent(LastHttpContent last) {
-        return last.trailingHeaders().isEmpty()
-                ? LastHttpContent.EMPTY_LAST_CONTENT
-                : new DefaultLastHttpContent(Unpooled.EMPTY_BUFFER, last.trailingHeaders());
+    private void gathered() {
+        Runnable callback = onGathered;
+        onGathered = null;
+        if (callback != null) {
+            callback.run();
+        }
     }
 }

@@ -3,6 +3,7 @@ package io.nthpool.gateway.metrics;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -10,11 +11,14 @@ import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import io.nthpool.gateway.admission.Gate;
 import io.nthpool.gateway.admission.Outcome;
+import io.nthpool.gateway.admission.Readings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.ToDoubleFunction;
 import java.util.function.ToIntFunction;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +38,8 @@ public final class PoolMeters {
     private final List<Meter> registered = new ArrayList<>();
     private final Map<Outcome, Counter> outcomes = new ConcurrentHashMap<>(2);
     private volatile @Nullable Timers timers;
+    private final Map<String, Counter> counters = new ConcurrentHashMap<>(2);
+    private boolean showsReadings;
     private boolean removed;
 
     private record Timers(Timer queueWait, Timer upstreamLatency) {}
@@ -70,9 +76,81 @@ public final class PoolMeters {
         counter.increment();
     }
 
+    public void throttled() {
+        count("nthpool.throttles", "Answers of 429 from the upstream", 1);
+    }
+
+    public void retried() {
+        count("nthpool.retries", "Sends that repeated a throttled request", 1);
+    }
+
+    public void usedTokens(long tokens) {
+        count("nthpool.tokens", "LLM tokens, as settled", tokens);
+    }
+
+    /** Adds the gauges that explain a limit which moves. They have values on the pool's owner only. */
+    public synchronized void showReadings(Gate gate, BooleanSupplier circuitOpen) {
+        if (showsReadings) {
+            return;
+        }
+        showsReadings = true;
+        reading(
+                "nthpool.rpm.limit",
+                "Requests a minute in force",
+                gate,
+                readings -> readings.rpm() == null ? Double.NaN : readings.rpm());
+        reading(
+                "nthpool.gradient",
+                "Baseline latency over sample latency",
+                gate,
+                readings -> readings.latencies().gradient());
+        reading(
+                "nthpool.baseline.latency.seconds",
+                "The unloaded latency",
+                gate,
+                readings -> readings.latencies().baselineSeconds());
+        reading(
+                "nthpool.sample.latency.seconds",
+                "The latency of the last window",
+                gate,
+                readings -> readings.latencies().sampleSeconds());
+        reading(
+                "nthpool.circuit.open",
+                "1 while the breaker is open",
+                gate,
+                readings -> circuitOpen.getAsBoolean() ? 1 : 0);
+        keep(FunctionCounter.builder(
+                        "nthpool.limit.floor.seconds",
+                        gate,
+                        measured -> measured.readings().secondsAtFloor())
+                .description("Time that a learned limit has spent at concurrency.min")
+                .tags(tags)
+                .register(registry));
+    }
+
     public synchronized void remove() {
         removed = true;
         registered.forEach(registry::remove);
+    }
+
+    private void count(String name, String description, long amount) {
+        counters.computeIfAbsent(
+                        name,
+                        unused -> keep(Counter.builder(name)
+                                .description(description)
+                                .tags(tags)
+                                .register(registry)))
+                .increment((double) amount);
+    }
+
+    private void reading(String name, String description, Gate gate, ToDoubleFunction<Readings> value) {
+        keep(Gauge.builder(
+                        name,
+                        gate,
+                        measured -> measured.load().owned() ? value.applyAsDouble(measured.readings()) : Double.NaN)
+                .description(description)
+                .tags(tags)
+                .register(registry));
     }
 
     private Timers timers() {

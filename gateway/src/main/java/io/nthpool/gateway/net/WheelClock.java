@@ -6,11 +6,21 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import io.netty.util.HashedWheelTimer;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.nthpool.gateway.admission.Clock;
+import java.time.Instant;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 
 /** The real clock. A timing wheel makes setting and cancelling a timer cost the same however many there are. */
 public final class WheelClock implements Clock, AutoCloseable {
     private final HashedWheelTimer wheel =
             new HashedWheelTimer(new DefaultThreadFactory("nthpool-timer", true), 10, MILLISECONDS, 4096);
+
+    private final ScheduledThreadPoolExecutor exact = new ScheduledThreadPoolExecutor(
+            1, new DefaultThreadFactory("nthpool-alarm", true), new ThreadPoolExecutor.DiscardPolicy());
+
+    public WheelClock() {
+        exact.setRemoveOnCancelPolicy(true);
+    }
 
     @Override
     public long now() {
@@ -23,7 +33,19 @@ public final class WheelClock implements Clock, AutoCloseable {
     }
 
     @Override
+    public Runnable scheduleExactly(long delayNanos, Runnable task) {
+        java.util.concurrent.Future<?> timer = exact.schedule(task, delayNanos, NANOSECONDS);
+        return () -> timer.cancel(false);
+    }
+
+    @Override
+    public Instant wallTime() {
+        return Instant.now();
+    }
+
+    @Override
     public void close() {
+        exact.shutdownNow();
         wheel.stop();
     }
 }

@@ -1,17 +1,21 @@
 package io.nthpool.gateway.proxy;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.Objects.requireNonNull;
 
+import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.PrematureChannelClosureException;
 import io.netty.handler.codec.http.DefaultFullHttpRequest;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.DefaultHttpRequest;
+import io.netty.handler.codec.http.DefaultLastHttpContent;
 import io.netty.handler.codec.http.EmptyHttpHeaders;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
@@ -19,7 +23,6 @@ import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
-import io.netty.util.AsciiString;
 import io.netty.util.ReferenceCountUtil;
 import io.nthpool.gateway.admission.Outcome;
 import io.nthpool.gateway.admission.Refusal;
@@ -27,23 +30,18 @@ import io.nthpool.gateway.listener.Call;
 import io.nthpool.gateway.listener.RequestBody;
 import io.nthpool.gateway.net.HttpLimits;
 import io.nthpool.gateway.net.Sockets;
-import java.time.Duration;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Sends one call to a {@link Destination} and relays the answer, streaming both ways with back-pressure.
  *
  * <p>The call can end before the exchange does: under {@code hold}, the exchange goes on reading an answer that nobody
- * waits for. {@link Owner#finished} comes only when the upstream has answered in full or its socket has closed, and is
+ * waits for. {@link ExchangeOwner#finished} comes only when the upstream has answered in full or its socket has closed, and is
  * what frees the slot. Confined to the call's event loop.
  */
 public final class Exchange implements Call.Holder, RequestBody.Sink {
-    private static final long IDLE_NANOS = Duration.ofSeconds(30).toNanos();
-    private static final Pattern KEEP_ALIVE_TIMEOUT = Pattern.compile("timeout=(\\d{1,6})");
-    private static final AsciiString KEEP_ALIVE = AsciiString.cached("keep-alive");
+    private static final int MAX_INSPECTED = 64 * 1024;
     private static final Set<HttpMethod> IDEMPOTENT =
             Set.of(HttpMethod.GET, HttpMethod.HEAD, HttpMethod.OPTIONS, HttpMethod.PUT, HttpMethod.DELETE);
 
@@ -53,18 +51,6 @@ public final class Exchange implements Call.Holder, RequestBody.Sink {
             Outcome.UPSTREAM_FAILED.because("The upstream's answer is not valid HTTP/1.1, or its head is too large");
     private static final Refusal TIMED_OUT =
             Outcome.REQUEST_TIMEOUT.because("The upstream did not finish within the request timeout");
-
-    /** The filter on whose behalf the exchange runs. */
-    public interface Owner {
-        /** The answer's head has come, and may be changed before it is relayed. Returns what the call ends as. */
-        Outcome answering(HttpResponse response, int attempts);
-
-        /** The caller cannot get the upstream's whole answer. The owner must end the call. */
-        void failed(Refusal refusal);
-
-        /** Nothing of this exchange is open at the upstream any more. Comes exactly once. */
-        void finished();
-    }
 
     public record Terms(long startedAt, long timeoutNanos, Kind kind) {}
 
@@ -80,7 +66,7 @@ public final class Exchange implements Call.Holder, RequestBody.Sink {
     private final Call call;
     private final Destination destination;
     private final Terms terms;
-    private final Owner owner;
+    private final ExchangeOwner owner;
     private UpstreamConnection connection;
     private boolean reused;
     private int attempts;
@@ -90,13 +76,14 @@ public final class Exchange implements Call.Holder, RequestBody.Sink {
     /** Kept until the end of the read, so that a short answer leaves in one piece. */
     private @Nullable HttpResponse head;
 
+    private @Nullable ByteBuf inspected;
     private Outcome outcome = Outcome.FORWARDED;
     private long keepIdleNanos;
     private boolean overtime;
     private boolean finished;
 
     /** The call's request must be ready to send as it is. */
-    public Exchange(Call call, Destination destination, Terms terms, Owner owner) {
+    public Exchange(Call call, Destination destination, Terms terms, ExchangeOwner owner) {
         this.call = call;
         this.destination = destination;
         this.terms = terms;
@@ -120,12 +107,14 @@ public final class Exchange implements Call.Holder, RequestBody.Sink {
     }
 
     void connected() {
-        if (System.nanoTime() - terms.startedAt() >= terms.timeoutNanos()) {
-            // The process was frozen since the admission, and the slot may be somebody else's by now.
-            fail(TIMED_OUT);
+        long now = System.nanoTime();
+        if (now - terms.startedAt() >= terms.timeoutNanos()) {
+            // The process may have been frozen since the admission, and the slot may be somebody else's by now.
+            end(TIMED_OUT);
             return;
         }
         attempts++;
+        owner.sending(now);
         HttpRequest request = call.request();
         if (call.body().isEmpty() && !HttpUtil.isTransferEncodingChunked(request)) {
             requestSent = true;
@@ -202,13 +191,17 @@ public final class Exchange implements Call.Holder, RequestBody.Sink {
         } else if (skippingInterim) {
             skippingInterim = false;
             ReferenceCountUtil.release(message);
+        } else if (inspected != null) {
+            inspect(inspected, (HttpContent) message);
         } else {
             receivedContent((HttpContent) message);
         }
     }
 
     void readComplete() {
-        relayHead();
+        if (inspected == null) {
+            relayHead();
+        }
         call.flush();
     }
 
@@ -229,6 +222,7 @@ public final class Exchange implements Call.Holder, RequestBody.Sink {
             return;
         }
         overtime = true;
+        owner.failing(Outcome.REQUEST_TIMEOUT);
         connection.serve(this, terms.startedAt() + 2 * terms.timeoutNanos());
         tellCaller(TIMED_OUT);
         abandoned();
@@ -254,7 +248,7 @@ public final class Exchange implements Call.Holder, RequestBody.Sink {
     /** This node has lost its right to the slot. Under hold, hanging up would only hide work that goes on. */
     void revoke(Refusal refusal) {
         if (!holds()) {
-            fail(
+            end(
                     terms.kind() == Kind.HOP && attempts == 0
                             ? Outcome.UPSTREAM_UNREACHABLE.because(refusal.message())
                             : refusal);
@@ -262,6 +256,13 @@ public final class Exchange implements Call.Holder, RequestBody.Sink {
     }
 
     private void fail(Refusal refusal) {
+        if (!finished) {
+            owner.failing(refusal.outcome());
+            end(refusal);
+        }
+    }
+
+    private void end(Refusal refusal) {
         if (!finished) {
             close();
             tellCaller(refusal);
@@ -294,13 +295,37 @@ public final class Exchange implements Call.Holder, RequestBody.Sink {
                 call.inviteBody();
             }
         } else {
-            keepIdleNanos = keepIdleNanos(response);
-            outcome = owner.answering(response, attempts);
+            keepIdleNanos = UpstreamConnection.keepIdleNanos(response);
+            outcome = owner.answering(response);
+            inspected = owner.inspects(response) ? Unpooled.buffer() : null;
             head = response;
         }
     }
 
+    private void inspect(ByteBuf body, HttpContent content) {
+        body.writeBytes(content.content());
+        content.release();
+        boolean last = content instanceof LastHttpContent;
+        if (!last && body.readableBytes() <= MAX_INSPECTED) {
+            return;
+        }
+        HttpResponse response = requireNonNull(head);
+        HttpHeaders trailers =
+                content instanceof LastHttpContent end ? end.trailingHeaders() : EmptyHttpHeaders.INSTANCE;
+        HeaderRules.stripReserved(trailers);
+        inspected = null;
+        if (owner.takesOver(
+                new DefaultFullHttpResponse(
+                        response.protocolVersion(), response.status(), body, response.headers(), trailers),
+                last)) {
+            complete();
+        } else {
+            receivedContent(last ? new DefaultLastHttpContent(body, trailers) : new DefaultHttpContent(body));
+        }
+    }
+
     private void receivedContent(HttpContent content) {
+        owner.passing(content);
         if (!(content instanceof LastHttpContent last)) {
             relayHead();
             call.write(content);
@@ -345,6 +370,7 @@ public final class Exchange implements Call.Holder, RequestBody.Sink {
 
     private void tellCaller(Refusal refusal) {
         head = null;
+        inspected = null;
         if (!call.isEnded()) {
             owner.failed(refusal);
         }
@@ -353,17 +379,5 @@ public final class Exchange implements Call.Holder, RequestBody.Sink {
     private void close() {
         finished = true;
         connection.close().addListener(closed -> owner.finished());
-    }
-
-    /** For how long the connection may be kept after this answer: a second less than the server says it will wait. */
-    private static long keepIdleNanos(HttpResponse response) {
-        if (!HttpUtil.isKeepAlive(response)) {
-            return 0;
-        }
-        String hint = response.headers().get(KEEP_ALIVE);
-        Matcher timeout = hint == null ? null : KEEP_ALIVE_TIMEOUT.matcher(hint);
-        return timeout != null && timeout.find()
-                ? Math.min(IDLE_NANOS, SECONDS.toNanos(Long.parseLong(timeout.group(1)) - 1))
-                : IDLE_NANOS;
     }
 }

@@ -2,6 +2,7 @@ package io.nthpool.gateway.proxy;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -13,8 +14,11 @@ import io.netty.handler.codec.http.HttpMessage;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpRequestEncoder;
+import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseDecoder;
+import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.ssl.SslCloseCompletionEvent;
+import io.netty.util.AsciiString;
 import io.netty.util.ReferenceCountUtil;
 import io.netty.util.concurrent.Future;
 import io.nthpool.gateway.admission.Refusal;
@@ -23,6 +27,8 @@ import io.nthpool.gateway.net.HttpLimits;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +36,9 @@ import org.jspecify.annotations.Nullable;
  * {@link Exchange} at a time, and its one deadline is that exchange's timeout or, between two, its idle expiry.
  */
 final class UpstreamConnection extends ChannelInboundHandlerAdapter {
+    private static final long IDLE_NANOS = Duration.ofSeconds(30).toNanos();
+    private static final Pattern KEEP_ALIVE_TIMEOUT = Pattern.compile("timeout=(\\d{1,6})");
+    private static final AsciiString KEEP_ALIVE = AsciiString.cached("keep-alive");
     /** After this a connection is not used again, so that a change in DNS takes effect. */
     private static final long MAX_AGE_NANOS = Duration.ofMinutes(5).toNanos();
 
@@ -82,6 +91,18 @@ final class UpstreamConnection extends ChannelInboundHandlerAdapter {
             reading = wanted;
             channel.config().setAutoRead(wanted);
         }
+    }
+
+    /** For how long the connection may be kept after this answer: a second less than the server says it will wait. */
+    static long keepIdleNanos(HttpResponse response) {
+        if (!HttpUtil.isKeepAlive(response)) {
+            return 0;
+        }
+        String hint = response.headers().get(KEEP_ALIVE);
+        Matcher timeout = hint == null ? null : KEEP_ALIVE_TIMEOUT.matcher(hint);
+        return timeout != null && timeout.find()
+                ? Math.min(IDLE_NANOS, SECONDS.toNanos(Long.parseLong(timeout.group(1)) - 1))
+                : IDLE_NANOS;
     }
 
     /** Makes the connection idle. False if it cannot be kept, and should be closed. */

@@ -197,7 +197,7 @@ class GatePropertyTest {
         }
 
         private boolean hasFreeSlot() {
-            return running.size() + elsewhere < settings.limit();
+            return running.size() + elsewhere < settings.policy().concurrency().max();
         }
 
         private boolean hasRoom(Key key) {

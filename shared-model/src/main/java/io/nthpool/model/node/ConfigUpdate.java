@@ -6,6 +6,7 @@ import io.nthpool.model.settings.PoolSettings;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One line of the config stream: the present state of all that changed after {@code since}, up to {@code version}.
@@ -37,6 +38,7 @@ public record ConfigUpdate(
     /**
      * @param id the id of the group's pool
      * @param quarantineMs for how much longer the group admits nothing, after the unclean loss of its gateway
+     * @param learned as an owner last reported it; null if none ever has
      */
-    public record GroupConfig(UUID id, Placement placement, long quarantineMs) {}
+    public record GroupConfig(UUID id, Placement placement, long quarantineMs, PoolLoad.@Nullable Learned learned) {}
 }

@@ -2,8 +2,26 @@ package io.nthpool.model.node;
 
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** What a pool's gateway reports about it. */
-public record PoolLoad(int inFlight, int queued, int limit, List<LimitChange> limitChanges) {
-    public record LimitChange(Instant at, int from, int to, String reason) {}
+/**
+ * What a pool's gateway reports about it.
+ *
+ * @param circuit the breaker's state, if it is enabled
+ */
+public record PoolLoad(
+        int inFlight,
+        int queued,
+        int limit,
+        @Nullable Integer rpmLimit,
+        @Nullable String circuit,
+        List<LimitChange> limitChanges,
+        Learned learned) {
+    /** @param of {@code concurrency} or {@code rpm} */
+    public record LimitChange(Instant at, String of, int from, int to, String reason) {}
+
+    /** What outlives the pool's owner. A field is null unless its mode learns. */
+    public record Learned(@Nullable Integer limit, @Nullable Integer rpm) {
+        public static final Learned NOTHING = new Learned(null, null);
+    }
 }

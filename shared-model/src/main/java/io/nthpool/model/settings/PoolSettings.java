@@ -14,16 +14,17 @@ public record PoolSettings(
         @Valid @NotNull Concurrency concurrency,
         @Valid Queue queue,
         @Min(1) @Max(MAX_MILLIS) int requestTimeoutMs,
-        Rpm rpm,
-        Tpm tpm,
-        Retry retry,
-        Toggle breaker,
+        @Valid Rpm rpm,
+        @Valid Tpm tpm,
+        @Valid Retry retry,
+        @Valid Breaker breaker,
         Toggle cache,
         Async async,
         @Nullable String budget,
         boolean paused) {
 
     public static final int MAX_COUNT = 1_000_000;
+    public static final int MAX_RATE = 2_000_000_000;
     /** One day. */
     public static final int MAX_MILLIS = 86_400_000;
 
@@ -77,8 +78,11 @@ public record PoolSettings(
     public record Concurrency(
             Concurrency.Mode mode,
             @NotNull @Min(1) @Max(MAX_COUNT) Integer max,
-            int min,
-            OnAbandon onAbandon) {
+            @Min(1) @Max(MAX_COUNT) int min,
+            OnAbandon onAbandon,
+
+            @Valid @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Tuning tuning) {
         public enum Mode {
             FIXED,
             ADAPTIVE,
@@ -97,7 +101,9 @@ public record PoolSettings(
             @Min(0) @Max(MAX_MILLIS) int timeoutMs) {}
 
     public record Rpm(
-            Rpm.Mode mode, @Nullable Integer max, @Nullable Integer burst) {
+            Rpm.Mode mode,
+            @Min(1) @Max(MAX_RATE) @Nullable Integer max,
+            @Min(1) @Max(MAX_RATE) @Nullable Integer burst) {
         public enum Mode {
             OFF,
             FIXED,
@@ -106,9 +112,17 @@ public record PoolSettings(
         }
     }
 
-    public record Tpm(@Nullable Integer max) {}
+    public record Tpm(@Min(1) @Max(MAX_RATE) @Nullable Integer max) {}
 
-    public record Retry(boolean enabled, int maxAttempts) {}
+    public record Retry(boolean enabled, @Min(1) @Max(10) int maxAttempts) {}
+
+    /** A null field has its default. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Breaker(
+            boolean enabled,
+            @Min(1) @Max(10_000) @Nullable Integer minCalls,
+            @Min(1) @Max(100) @Nullable Integer failurePercent,
+            @Min(100) @Max(MAX_MILLIS) @Nullable Integer openMs) {}
 
     public record Toggle(boolean enabled) {}
 

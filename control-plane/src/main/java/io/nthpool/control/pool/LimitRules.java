@@ -1,0 +1,49 @@
+package io.nthpool.control.pool;
+
+import io.nthpool.control.api.ApiException;
+import io.nthpool.control.api.Problem;
+import io.nthpool.model.settings.PoolSettings;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The rules between a pool's limit settings: each mode has what it needs, and nothing is set that it would ignore. */
+final class LimitRules {
+    private final List<Problem.FieldError> errors = new ArrayList<>();
+
+    private LimitRules() {}
+
+    static void check(PoolSettings settings) {
+        LimitRules rules = new LimitRules();
+        PoolSettings.Concurrency concurrency = settings.concurrency();
+        rules.require(
+                concurrency.min() <= concurrency.max(),
+                "concurrency.min",
+                "must be from 1 to concurrency.max, which is " + concurrency.max());
+        rules.require(
+                concurrency.tuning() == null || concurrency.mode() == PoolSettings.Concurrency.Mode.GRADIENT,
+                "concurrency.tuning",
+                "must be null unless concurrency.mode is gradient");
+        PoolSettings.Rpm rpm = settings.rpm();
+        switch (rpm.mode()) {
+            case OFF -> rules.require(rpm.max() == null, "rpm.max", "must be null while rpm.mode is off");
+            case FIXED, ADAPTIVE ->
+                rules.require(
+                        rpm.max() != null,
+                        "rpm.max",
+                        "is required in this rpm.mode, and must be a whole number from 1 to " + PoolSettings.MAX_RATE);
+            case HEADER -> {
+                // The upstream's headers are enough.
+            }
+        }
+        rules.require(rpm.burst() == null || rpm.max() != null, "rpm.burst", "must be null without rpm.max");
+        if (!rules.errors.isEmpty()) {
+            throw ApiException.invalid(rules.errors);
+        }
+    }
+
+    private void require(boolean condition, String field, String message) {
+        if (!condition) {
+            errors.add(new Problem.FieldError(field, message));
+        }
+    }
+}

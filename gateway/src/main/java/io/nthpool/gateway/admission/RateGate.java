@@ -1,0 +1,205 @@
+package io.nthpool.gateway.admission;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.nthpool.model.node.PoolLoad;
+import io.nthpool.model.settings.PoolSettings;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/** All that spaces a pool's requests out in time: its two buckets, the upstream's headers, and holds. Not thread-safe. */
+final class RateGate {
+    private Policy policy = Policy.fixed(0);
+    private @Nullable Bucket requests;
+    private @Nullable Bucket tokens;
+    private @Nullable AdaptiveRate adaptive;
+    private final Allowance requestsLeft = new Allowance();
+    private final Allowance tokensLeft = new Allowance();
+    private @Nullable Long heldUntil;
+    private long reserved;
+    private long sequence;
+
+    /** Buckets keep their levels, so an edit grants no fresh burst. */
+    void configure(Policy changed, long now) {
+        policy = changed;
+        Integer max = changed.rpm().max();
+        if (changed.rpm().mode() != PoolSettings.Rpm.Mode.ADAPTIVE || max == null) {
+            adaptive = null;
+        } else if (adaptive == null) {
+            adaptive = new AdaptiveRate(max);
+
+        } else {
+            adaptive.setMax(max);
+        }
+        sizeRequests(now);
+        Integer perMinute = changed.tokensPerMinute();
+        Bucket before = tokens;
+        tokens = perMinute == null ? null : sized(tokens, perMinute, perMinute, now);
+        reserved = before == null ? 0 : reserved;
+        heldUntil = changed.followsUpstream() ? heldUntil : null;
+    }
+
+    boolean countsTokens() {
+        return tokens != null || (policy.followsHeaders() && tokensLeft.isKnown());
+    }
+
+    /** Null without a limit on requests a minute. */
+    @Nullable
+    Integer perMinute() {
+        if (adaptive != null) {
+            return (int) adaptive.perMinute();
+        }
+        Integer max = policy.rpm().max();
+        OptionalDouble said = policy.followsHeaders() ? requestsLeft.perMinute() : OptionalDouble.empty();
+        return said.isPresent() && (max == null || said.getAsDouble() < max)
+                ? Integer.valueOf((int) Math.round(said.getAsDouble()))
+                : max;
+    }
+
+    @Nullable
+    Integer learned() {
+        return adaptive == null ? null : perMinute();
+    }
+
+    /** 0 if a request of this many tokens may go now. */
+    long nanosUntilOpen(long cost, long now) {
+        long wait = Math.max(held(now), requests == null ? 0 : requests.nanosUntil(1, now));
+        wait = Math.max(wait, tokens == null ? 0 : tokens.nanosUntil((double) cost, now));
+        return policy.followsHeaders()
+                ? Math.max(wait, Math.max(requestsLeft.nanosUntil(1, now), tokensLeft.nanosUntil((double) cost, now)))
+                : wait;
+    }
+
+    /**
+     * The best case, in which all that is reserved comes back unused. Only this may refuse a request.
+     *
+     * @param ahead waiters that are certain to go first
+     */
+    long nanosAtLeastUntilOpen(long cost, int ahead, long now) {
+        long wait =
+                Math.max(held(now), requests == null ? 0 : requests.nanosUntil(1, adaptive == null ? ahead : 0, now));
+        wait = Math.max(wait, tokens == null ? 0 : tokens.nanosUntil((double) cost, (double) -reserved, now));
+        return policy.followsHeaders()
+                ? Math.max(
+                        wait,
+                        Math.max(
+                                requestsLeft.nanosAtLeastUntil(1, now),
+                                tokensLeft.nanosAtLeastUntil((double) cost, now)))
+                : wait;
+    }
+
+    void charge(Slot slot, long now) {
+        slot.sequence = sequence++;
+        if (requests != null) {
+            requests.take(1, now);
+            slot.emptiedBucket = requests.level(now) < 1;
+        }
+        if (tokens != null) {
+            tokens.take((double) slot.tokens, now);
+            reserved += slot.tokens;
+            slot.reservedIn = tokens;
+        }
+        if (policy.followsHeaders()) {
+            slot.awaitsHeaders = true;
+            requestsLeft.sent(1);
+            tokensLeft.sent((double) slot.tokens);
+        }
+    }
+
+    /** @param blamed whether a 429 is put down to the rate */
+    void observe(Slot slot, Feedback feedback, boolean blamed, long now) {
+        Quota quota = feedback.quota();
+        if (slot.awaitsHeaders) {
+            slot.awaitsHeaders = false;
+            requestsLeft.answered(1, slot.sequence, quota.requests(), feedback.verdict(), slot.grantedAt(), now);
+            tokensLeft.answered(
+                    (double) slot.tokens, slot.sequence, quota.tokens(), feedback.verdict(), slot.grantedAt(), now);
+        }
+        if (quota.retryAfterSeconds() != null && policy.followsUpstream()) {
+            hold((long) (quota.retryAfterSeconds() * 1e9), now);
+        }
+        if (adaptive != null) {
+            if (feedback.verdict() == Feedback.Verdict.SERVED) {
+                adaptive.served(slot.emptiedBucket);
+            } else if (feedback.verdict() == Feedback.Verdict.THROTTLED && blamed) {
+                hold(adaptive.throttled(slot.sequence, slot.grantedAt(), now), now);
+            } else if (feedback.verdict() == Feedback.Verdict.THROTTLED) {
+                adaptive.throttledElsewhere();
+            }
+            sizeRequests(now);
+        }
+    }
+
+    /** Settles the tokens, and gives everything back for a request that was never sent. */
+    void release(Slot slot, long now) {
+        if (slot.awaitsHeaders) {
+            slot.awaitsHeaders = false;
+            requestsLeft.abandoned(1, slot.sent);
+            tokensLeft.abandoned((double) slot.tokens, slot.sent);
+        }
+        if (requests != null && !slot.sent) {
+            requests.take(-1, now);
+        }
+        if (tokens != null && tokens.equals(slot.reservedIn)) {
+            reserved -= slot.tokens;
+            tokens.take((double) ((slot.sent ? slot.tokensUsed : 0) - slot.tokens), now);
+        }
+    }
+
+    Legacy legacy(PoolLoad.Learned learned, long now) {
+        long hold = Math.max(held(now), policy.followsHeaders() ? requestsLeft.nanosAtLeastUntil(1, now) : 0);
+        return new Legacy(
+                learned,
+                requests == null ? 0 : requests.level(now),
+                tokens == null ? 0 : tokens.level(now),
+                NANOSECONDS.toMillis(hold));
+    }
+
+    void inherit(Legacy legacy, long now) {
+        if (adaptive != null && legacy.learned().rpm() != null) {
+            adaptive.resume(legacy.learned().rpm());
+            sizeRequests(now);
+        }
+        if (requests != null) {
+            requests.setLevel(legacy.requests(), now);
+        }
+        if (tokens != null) {
+            tokens.setLevel(legacy.tokens(), now);
+        }
+        hold(MILLISECONDS.toNanos(legacy.holdMs()), now);
+    }
+
+    private long held(long now) {
+        return heldUntil == null ? 0 : Math.max(0, heldUntil - now);
+    }
+
+    private void hold(long nanos, long now) {
+        if (nanos > held(now)) {
+            heldUntil = now + nanos;
+            if (adaptive != null && requests != null) {
+                // One request goes first, rather than a burst that has been saved up meanwhile.
+                requests.setLevel(1, now + nanos);
+            }
+        }
+    }
+
+    private void sizeRequests(long now) {
+        Integer max = policy.rpm().max();
+        if (max == null) {
+            requests = null;
+            return;
+        }
+        double perMinute = adaptive != null ? adaptive.perMinute() : max;
+        Integer burst = policy.rpm().burst();
+        requests = sized(requests, perMinute, burst != null ? burst : Math.max(1, Math.floor(perMinute / 60)), now);
+    }
+
+    private static Bucket sized(@Nullable Bucket bucket, double perMinute, double capacity, long now) {
+        if (bucket == null) {
+            return new Bucket(perMinute, capacity, now);
+        }
+        bucket.resize(perMinute, capacity, now);
+        return bucket;
+    }
+}

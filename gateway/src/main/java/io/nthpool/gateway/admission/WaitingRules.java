@@ -1,0 +1,93 @@
+package io.nthpool.gateway.admission;
+
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Whether a request that cannot go now may wait, and what it is told if not. Guarded by the gate's lock. */
+final class WaitingRules {
+    static final Refusal TIMED_OUT =
+            Outcome.QUEUE_TIMEOUT.because("No slot or rate allowance became free within the wait budget");
+    static final Refusal NO_OWNER =
+            Outcome.POOL_UNAVAILABLE.because("No gateway could take charge of the pool within the wait budget", 5);
+
+    private static final long SECOND = 1_000_000_000L;
+
+    private final FairQueue queue;
+    private final Governor governor;
+    private final Pace pace = new Pace();
+    private @Nullable Long quarantineEnd;
+    private @Nullable Long sweptTo;
+
+    WaitingRules(FairQueue queue, Governor governor) {
+        this.queue = queue;
+        this.governor = governor;
+    }
+
+    void quarantine(long nanos, long now) {
+        quarantineEnd = nanos > 0 ? now + nanos : null;
+    }
+
+    void slotHeldFor(long nanos) {
+        pace.record(nanos);
+    }
+
+    /** How long time alone keeps the claim from a free slot. */
+    long nanosUntilOpen(Claim claim, long now) {
+        return Math.max(quarantineLeft(now), governor.rate.nanosUntilOpen(claim.tokens(), now));
+    }
+
+    /** Null if it may wait. */
+    @Nullable
+    Refusal objection(Claim claim, int maxDepth, long now) {
+        long left = claim.deadline() - now;
+        if (quarantineLeft(now) > Math.max(0, left)) {
+            return Outcome.POOL_UNAVAILABLE.because(
+                    "The pool's gateway was lost, and the upstream may still be working on its requests",
+                    Pace.wholeSeconds(quarantineLeft(now)));
+        }
+        long rateWait =
+                governor.rate.nanosAtLeastUntilOpen(claim.tokens(), claim.lane().waitingUpTo(claim.rank()), now);
+        if (claim.budgetNanos() == 0) {
+            return tooMany(
+                    Outcome.NO_SLOT, "No slot or rate allowance is free, and the request may not wait", rateWait);
+        }
+        if (rateWait > Math.max(0, left)) {
+            return rateLimited(rateWait);
+        }
+        if (!claim.retry() && queue.size() >= maxDepth) {
+            return tooMany(Outcome.QUEUE_FULL, "The pool's queue is full (queue.maxDepth)", rateWait);
+        }
+        if (!claim.retry() && claim.lane().waiting >= claim.lane().maxWaiting) {
+            return tooMany(Outcome.QUEUE_FULL, "This key's share of the queue is full (maxQueueDepth)", rateWait);
+        }
+        return left <= 0 ? TIMED_OUT : null;
+    }
+
+    /** Waiters whose budgets end before the rate gate can open. The queue is walked only when that has moved by a second. */
+    Map<Waiter, Refusal> hopeless(long now) {
+        long wait = governor.rate.nanosAtLeastUntilOpen(0, 0, now);
+        if (wait < SECOND || (sweptTo != null && Math.abs(now + wait - sweptTo) < SECOND)) {
+            return Map.of();
+        }
+        sweptTo = now + wait;
+        return queue.waiters().stream()
+                .filter(waiter -> waiter.claim.deadline() - now < wait)
+                .collect(Collectors.toMap(waiter -> waiter, waiter -> rateLimited(wait)));
+    }
+
+    private long quarantineLeft(long now) {
+        return quarantineEnd == null ? 0 : Math.max(0, quarantineEnd - now);
+    }
+
+    private Refusal tooMany(Outcome outcome, String message, long rateWait) {
+        return outcome.because(
+                message,
+                Math.max(Pace.wholeSeconds(rateWait), pace.secondsToServe(queue.size() + 1, governor.limit())));
+    }
+
+    private static Refusal rateLimited(long wait) {
+        return Outcome.RATE_LIMITED.because(
+                "The pool's rate allowance cannot be free within the wait budget", Pace.wholeSeconds(wait));
+    }
+}

@@ -1,0 +1,81 @@
+package io.nthpool.standalone;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nthpool.standalone.support.Callers;
+import io.nthpool.standalone.support.TestPool;
+import io.nthpool.standalone.support.TestUpstream;
+import io.nthpool.standalone.support.Throttling;
+import java.util.function.Supplier;
+
+/** Each rate and learning mode over real sockets, through whichever gateways a test has. */
+enum ModeChecks {
+    FIXED_RPM("{'rpm': {'mode': 'fixed', 'max': 1200, 'burst': 1}}") {
+        @Override
+        void check(TestPool pool, TestUpstream upstream, Supplier<Callers> load) throws Exception {
+            upstream.answerAfter(0);
+            long start = System.nanoTime();
+            serve(load, 30);
+            assertThat(upstream.requests())
+                    .isLessThanOrEqualTo(1 + (int) (NANOSECONDS.toMillis(System.nanoTime() - start) / 50));
+            assertThat(pool.status().path("rpmLimit").asInt()).isEqualTo(1200);
+        }
+    },
+    HEADER_RPM("{'rpm': {'mode': 'header'}}") {
+        @Override
+        void check(TestPool pool, TestUpstream upstream, Supplier<Callers> load) throws Exception {
+            Throttling limits = new Throttling();
+            upstream.on(limits.allowing(30));
+            serve(load, 120);
+            assertThat(limits.throttled).hasValue(0);
+        }
+    },
+    ADAPTIVE_RPM("{'rpm': {'mode': 'adaptive', 'max': 12000}, 'retry': {'enabled': true, 'maxAttempts': 10}}") {
+        @Override
+        void check(TestPool pool, TestUpstream upstream, Supplier<Callers> load) throws Exception {
+            upstream.on(new Throttling().allowing(30));
+            serve(load, 200);
+            assertThat(pool.status().path("limitChanges").toString())
+                    .contains("\"of\":\"rpm\"", "the upstream answered 429");
+            assertThat(pool.status().path("rpmLimit").asInt()).isBetween(1000, 11_999);
+        }
+    },
+    ADAPTIVE_CONCURRENCY("{'concurrency': {'mode': 'adaptive'}, 'retry': {'enabled': true, 'maxAttempts': 10}}") {
+        @Override
+        void check(TestPool pool, TestUpstream upstream, Supplier<Callers> load) throws Exception {
+            Throttling limits = new Throttling();
+            upstream.on(limits.refusingAbove(6));
+            serve(load, 600);
+            assertThat(pool.status().path("limit").asInt()).isBetween(3, 10);
+            assertThat(limits.throttled.get()).isBetween(1, 90);
+        }
+    },
+    GRADIENT("{'concurrency': {'mode': 'gradient', 'tuning': {'tolerance': 1.3}}}") {
+        @Override
+        void check(TestPool pool, TestUpstream upstream, Supplier<Callers> load) throws Exception {
+            upstream.on(Throttling.queueingAbove(8));
+            serve(load, 900);
+            assertThat(pool.status().path("limit").asInt()).isBetween(6, 19);
+            assertThat(pool.status().path("limitChanges").toString()).contains("ramping up");
+        }
+    };
+
+    static final int LIMIT = 24;
+
+    final String settings;
+
+    ModeChecks(String settings) {
+        this.settings = settings;
+    }
+
+    abstract void check(TestPool pool, TestUpstream upstream, Supplier<Callers> load) throws Exception;
+
+    private static void serve(Supplier<Callers> load, int requests) throws InterruptedException {
+        Callers callers = load.get();
+        try (callers) {
+            callers.awaitMore(requests);
+        }
+        assertThat(callers.failures).isEmpty();
+    }
+}
