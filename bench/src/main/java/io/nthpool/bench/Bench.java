@@ -1,5 +1,7 @@
 package io.nthpool.bench;
 
+import io.nthpool.bench.limits.Simulation;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -14,10 +16,11 @@ public final class Bench implements Callable<Integer> {
         FORWARD,
         LIMIT,
         CLUSTER,
-        SCALE
+        SCALE,
+        LEARNING
     }
 
-    @Parameters(paramLabel = "PART", description = "Any of forward, limit, cluster, scale. Default: all.")
+    @Parameters(paramLabel = "PART", description = "Any of forward, limit, cluster, scale, learning. Default: all.")
     List<Part> parts = new ArrayList<>();
 
     @Option(names = "--warm-up", description = "Seconds of load for each JVM before measuring. Default: 180.")
@@ -48,13 +51,17 @@ public final class Bench implements Callable<Integer> {
         System.out.println("Java " + Runtime.version());
         Rounds plan = new Rounds(warmUpSeconds, rounds, seconds);
         for (Part part : parts.isEmpty() ? List.of(Part.values()) : parts) {
+            if (part == Part.LEARNING) {
+                Simulation.run(Path.of("docs", "learning-limits.svg"));
+                continue;
+            }
             try (Lab lab = new Lab();
                     Nthpool nthpool = new Nthpool(lab)) {
                 switch (part) {
                     case FORWARD -> Comparisons.forward(lab, nthpool, plan);
                     case LIMIT -> Comparisons.limit(lab, nthpool, plan);
                     case CLUSTER -> Comparisons.cluster(lab, nthpool, plan);
-                    case SCALE -> Scale.run(nthpool, pools);
+                    default -> Scale.run(nthpool, pools);
                 }
             }
         }
