@@ -154,4 +154,19 @@ class ClusterIT extends ClusterScenario {
                 .expectRefusal(429, "no_slot");
         assertThat(paced.status().path("rpmLimit").asInt()).isBetween(4030, 4032);
     }
+
+    @Test
+    void theOperatorEvictsADeadOwnerOnlyByVouchingForIt() throws Exception {
+        TestPool pool = pool(1, "");
+        TestCluster.Member owner = cluster.owner(pool);
+        String node = "/nodes/" + owner.node.id();
+        owner.process.kill();
+        await().atMost(TAKEOVER)
+                .until(() -> !cluster.api.get(node).text("/state").equals("ready"));
+        assertThat(cluster.api.delete(node).expect(409).text("/code")).isEqualTo("node_has_groups");
+        cluster.api.delete(node + "?force=true").expect(204);
+        pool.through(cluster.owner(pool).node.port())
+                .get("/", "X-Nthpool-No-Queue: 1")
+                .expect(200);
+    }
 }

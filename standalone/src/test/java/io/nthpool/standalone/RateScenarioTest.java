@@ -85,7 +85,7 @@ class RateScenarioTest extends SocketScenario {
     @Test
     void aRetryWhosePoolIsPausedEndsWithThe429AndOneWhoseCallerLeftIsNotSent() throws Exception {
         TestPool pool = pool(2, "{" + RETRY + "}");
-        upstream.on(visit -> visit.finish(Throttling.answer(429, "later", "Retry-After: 1")));
+        upstream.on(visit -> visit.finish(Throttling.answer(429, "later", "Retry-After: 3")));
         Wire leaving = start(pool, "GET", "/");
         Wire staying = start(pool, "GET", "/");
         await().until(() -> upstream.requests() == 2);

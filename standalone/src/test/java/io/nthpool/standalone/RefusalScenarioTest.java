@@ -2,6 +2,7 @@ package io.nthpool.standalone;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.nthpool.model.Credentials;
 import io.nthpool.model.startup.Port;
 import io.nthpool.standalone.support.Node;
 import io.nthpool.standalone.support.Stack;
@@ -139,5 +140,22 @@ class RefusalScenarioTest extends SocketScenario {
             pool.through(gateway.port(Port.PEER)).raw(request).expectRefusal(401, "invalid_key");
         }
         pool.raw(request.replace(pool.key(), "np_none")).expectRefusal(401, "invalid_key");
+    }
+
+    @Test
+    void aRequestIsNeverPassedOnByTheEpochThatItCameBy() throws Exception {
+        TestPool pool = pool(1);
+        Node other = Stack.GATEWAYS.stream()
+                .filter(gateway -> !gateway.id().equals(pool.owner()))
+                .findFirst()
+                .orElseThrow();
+        String proof =
+                "X-Nthpool-Peer: " + Credentials.hash("peer:" + other.settings().get("NTHPOOL_NODE_TOKEN"));
+        String ticket = "X-Nthpool-Ticket: " + pool.keyId() + " NORMAL 0 0 1.1 %d 0 -1";
+        long epoch = pool.status().path("epoch").asLong();
+        TestPool peerPort = pool.through(other.port(Port.PEER));
+        upstream.answerAfter(0);
+        peerPort.get("/", proof, ticket.replace("%d", "" + epoch)).expectRefusal(503, "pool_unavailable");
+        peerPort.get("/allowed", proof, ticket.replace("%d", "" + (epoch - 1))).expect(200);
     }
 }

@@ -113,6 +113,19 @@ class RestApiTest {
     }
 
     @Test
+    void switchingAModeOffClearsWhatOnlyItUsed() {
+        String plain = api.put(pool, MINIMAL).body();
+        api.patch(
+                        pool,
+                        "{'rpm': {'mode': 'fixed', 'max': 60, 'burst': 5}, 'concurrency': {'mode': 'gradient', 'tuning': {'tolerance': 2}}}")
+                .expect(200);
+        assertThat(api.patch(pool, "{'rpm': {'mode': 'Off'}, 'concurrency': {'mode': null}}")
+                        .expect(200)
+                        .body())
+                .isEqualTo(plain);
+    }
+
+    @Test
     void otherBadInputIsAClear4xx() {
         api.put(pool, MINIMAL).expect(201);
         for (String body : List.of(

@@ -1,16 +1,37 @@
 package io.nthpool.control.pool;
 
 import io.nthpool.control.api.ApiException;
+import io.nthpool.control.api.Body;
 import io.nthpool.control.api.Problem;
 import io.nthpool.model.settings.PoolSettings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The rules between a pool's limit settings: each mode has what it needs, and nothing is set that it would ignore. */
 final class LimitRules {
     private final List<Problem.FieldError> errors = new ArrayList<>();
 
     private LimitRules() {}
+
+    /** A patch that changes a mode also clears the stored settings which only the old mode had a use for. */
+    static void clearOutdated(Body patch) {
+        if (patch.fields().get("rpm") instanceof ObjectNode rpm) {
+            if (setsMode(rpm, mode -> mode.isEmpty() || mode.equals("off"))) {
+                rpm.putIfAbsent("max", rpm.nullNode());
+            }
+            if (rpm.path("max").isNull()) {
+                rpm.putIfAbsent("burst", rpm.nullNode());
+            }
+        }
+        if (patch.fields().get("concurrency") instanceof ObjectNode concurrency
+                && setsMode(concurrency, mode -> !mode.equals("gradient"))) {
+            concurrency.putIfAbsent("tuning", concurrency.nullNode());
+        }
+    }
 
     static void check(PoolSettings settings) {
         LimitRules rules = new LimitRules();
@@ -45,5 +66,12 @@ final class LimitRules {
         if (!condition) {
             errors.add(new Problem.FieldError(field, message));
         }
+    }
+
+    /** A null mode, which restores the default, is tested as the empty text. */
+    private static boolean setsMode(ObjectNode section, Predicate<String> test) {
+        JsonNode mode = section.path("mode");
+        return !mode.isMissingNode()
+                && test.test(mode.isString() ? mode.asString().strip().toLowerCase(Locale.ROOT) : "");
     }
 }

@@ -94,6 +94,7 @@ public class PoolService {
     Revised<PoolView> patch(Entry entry, String tenant, String name, Body patch, Precondition precondition) {
         PoolView current = require(tenant, name).view(domain);
         HeldHeaders.respell(patch, current.settings().upstream().headers().keySet());
+        LimitRules.clearOutdated(patch);
         return put(entry, tenant, name, patch.over(current), precondition);
     }
 
