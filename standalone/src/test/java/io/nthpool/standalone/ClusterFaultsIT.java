@@ -131,11 +131,19 @@ class ClusterFaultsIT extends ClusterScenario {
     void aFrozenOwnerWakesUpDeposed() throws Exception {
         TestPool pool = pool(8, "");
         TestCluster.Member owner = cluster.owner(pool);
+        // Frozen with every admitted request at the upstream: one that is admitted and not yet written may overlap.
+        for (int i = 0; i < 8; i++) {
+            stream(pool.through(owner.node.port()));
+        }
         Callers atOwner = load(pool, List.of(owner));
         Callers atOthers = load(pool, cluster.allBut(owner));
-        atOthers.awaitMore(50);
+        await().until(() -> owner.node.metric("nthpool_queue_depth") == 2 * CALLERS);
         owner.process.signal("STOP");
         try {
+            // So it wakes to eight free slots and a full queue.
+            for (int i = 0; i < 8; i++) {
+                upstream.next().finish("0\r\n\r\n");
+            }
             Thread.sleep(20_000);
             assertThat(pool.owner()).isNotEqualTo(owner.node.id());
             atOthers.awaitMore(100);

@@ -30,8 +30,8 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1/nodes")
 @Tag(name = "Nodes")
-class NodeController {
-    enum State {
+public class NodeController {
+    public enum State {
         STARTING,
         READY,
         DRAINING,
@@ -42,7 +42,7 @@ class NodeController {
     }
 
     /** @param drainingGroups those that it has handed over and still has requests running for */
-    record NodeView(
+    public record NodeView(
             String id,
             UUID incarnation,
             State state,
@@ -68,7 +68,7 @@ class NodeController {
     @GetMapping
     @OperatorOnly
     @Operation(summary = "List the gateways (operator)")
-    Paging.Page<NodeView> listNodes(@ParameterObject Paging paging) {
+    public Paging.Page<NodeView> listNodes(@ParameterObject Paging paging) {
         Entry entry = ledger.read();
         String after = paging.afterName();
         Stream<NodeView> views = entry.roster().members().stream()
@@ -81,7 +81,7 @@ class NodeController {
     @GetMapping("/{id}")
     @OperatorOnly
     @Operation(summary = "Read a gateway (operator)")
-    NodeView getNode(@PathVariable String id) {
+    public NodeView getNode(@PathVariable String id) {
         Entry entry = ledger.read();
         return view(entry.roster().named(id).orElseThrow(() -> ApiException.notFound("node")), entry);
     }
@@ -90,7 +90,7 @@ class NodeController {
     @OperatorOnly
     @ResponseStatus(HttpStatus.NO_CONTENT)
     @Operation(summary = "Evict a gateway that is gone; force=true vouches for that if it has groups (operator)")
-    ResponseEntity<Writes.Stored<Void>> evictNode(
+    public ResponseEntity<Writes.Stored<Void>> evictNode(
             @PathVariable String id, @RequestParam(defaultValue = "false") boolean force) {
         return writes.delete(entry -> nodes.evict(entry, id, force));
     }

@@ -26,7 +26,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1/tenants/{tenant}/pools/{pool}/keys")
 @Tag(name = "Keys")
-class KeyController {
+public class KeyController {
     private final KeyService keys;
     private final PoolService pools;
     private final Writes writes;
@@ -45,21 +45,21 @@ class KeyController {
                     @Content(
                             schema = @Schema(implementation = KeySettings.class),
                             examples = @io.swagger.v3.oas.annotations.media.ExampleObject("{\"name\": \"billing\"}")))
-    ResponseEntity<Writes.Stored<PoolKey.KeyView>> createKey(
+    public ResponseEntity<Writes.Stored<PoolKey.KeyView>> createKey(
             @PathVariable String tenant, @PathVariable String pool, Body body) {
         return writes.put(entry -> keys.create(entry, pools.require(tenant, pool), body));
     }
 
     @GetMapping
     @Operation(summary = "List a pool's keys")
-    Paging.Page<PoolKey.KeyView> listKeys(
+    public Paging.Page<PoolKey.KeyView> listKeys(
             @PathVariable String tenant, @PathVariable String pool, @ParameterObject Paging paging) {
         return keys.list(pools.require(tenant, pool), paging);
     }
 
     @GetMapping("/{id}")
     @Operation(summary = "Read a key's settings")
-    ResponseEntity<PoolKey.KeyView> getKey(
+    public ResponseEntity<PoolKey.KeyView> getKey(
             @PathVariable String tenant, @PathVariable String pool, @PathVariable UUID id) {
         return keys.get(pools.require(tenant, pool), id).answer();
     }
@@ -67,7 +67,7 @@ class KeyController {
     @PatchMapping("/{id}")
     @Operation(summary = "Change some of a key's settings; null restores a default")
     @RequestBody(content = @Content(schema = @Schema(implementation = KeySettings.class)))
-    ResponseEntity<Writes.Stored<PoolKey.KeyView>> patchKey(
+    public ResponseEntity<Writes.Stored<PoolKey.KeyView>> patchKey(
             @PathVariable String tenant,
             @PathVariable String pool,
             @PathVariable UUID id,
@@ -79,7 +79,7 @@ class KeyController {
     @DeleteMapping("/{id}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     @Operation(summary = "Revoke a key")
-    ResponseEntity<Writes.Stored<Void>> deleteKey(
+    public ResponseEntity<Writes.Stored<Void>> deleteKey(
             @PathVariable String tenant, @PathVariable String pool, @PathVariable UUID id, Precondition precondition) {
         return writes.delete(entry -> keys.delete(entry, pools.require(tenant, pool), id, precondition));
     }

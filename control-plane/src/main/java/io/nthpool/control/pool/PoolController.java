@@ -24,7 +24,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1/tenants/{tenant}/pools")
 @Tag(name = "Pools")
-class PoolController {
+public class PoolController {
     private static final String EXAMPLE = """
             {"upstream": {"url": "https://api.example.com"}, "concurrency": {"max": 8}}""";
 
@@ -40,13 +40,13 @@ class PoolController {
 
     @GetMapping
     @Operation(summary = "List a tenant's pools")
-    Paging.Page<PoolView> listPools(@PathVariable String tenant, @ParameterObject Paging paging) {
+    public Paging.Page<PoolView> listPools(@PathVariable String tenant, @ParameterObject Paging paging) {
         return pools.list(tenant, paging);
     }
 
     @GetMapping("/{pool}")
     @Operation(summary = "Read a pool")
-    ResponseEntity<PoolView> getPool(@PathVariable String tenant, @PathVariable String pool) {
+    public ResponseEntity<PoolView> getPool(@PathVariable String tenant, @PathVariable String pool) {
         return pools.get(tenant, pool).answer();
     }
 
@@ -57,7 +57,7 @@ class PoolController {
                     @Content(
                             schema = @Schema(implementation = PoolView.class),
                             examples = @io.swagger.v3.oas.annotations.media.ExampleObject(EXAMPLE)))
-    ResponseEntity<Writes.Stored<PoolView>> putPool(
+    public ResponseEntity<Writes.Stored<PoolView>> putPool(
             @PathVariable String tenant, @PathVariable String pool, Body body, Precondition precondition) {
         return writes.put(entry -> pools.put(entry, tenant, pool, body, precondition));
     }
@@ -71,7 +71,7 @@ class PoolController {
                             examples =
                                     @io.swagger.v3.oas.annotations.media.ExampleObject(
                                             "{\"concurrency\": {\"max\": 4}}")))
-    ResponseEntity<Writes.Stored<PoolView>> patchPool(
+    public ResponseEntity<Writes.Stored<PoolView>> patchPool(
             @PathVariable String tenant, @PathVariable String pool, Body body, Precondition precondition) {
         return writes.put(entry -> pools.patch(entry, tenant, pool, body, precondition));
     }
@@ -79,14 +79,14 @@ class PoolController {
     @DeleteMapping("/{pool}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     @Operation(summary = "Delete a pool and its keys")
-    ResponseEntity<Writes.Stored<Void>> deletePool(
+    public ResponseEntity<Writes.Stored<Void>> deletePool(
             @PathVariable String tenant, @PathVariable String pool, Precondition precondition) {
         return writes.delete(entry -> pools.delete(entry, tenant, pool, precondition));
     }
 
     @GetMapping("/{pool}/status")
     @Operation(summary = "Read what a pool is doing, at most 1 s old")
-    PoolStatuses.PoolStatus getPoolStatus(@PathVariable String tenant, @PathVariable String pool)
+    public PoolStatuses.PoolStatus getPoolStatus(@PathVariable String tenant, @PathVariable String pool)
             throws InterruptedException {
         return statuses.of(pools.require(tenant, pool));
     }
@@ -94,7 +94,7 @@ class PoolController {
     @DeleteMapping("/{pool}/quarantine")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     @Operation(summary = "End the wait of a hold pool that lost its gateway, vouching that the upstream has finished")
-    ResponseEntity<Writes.Stored<Void>> endQuarantine(@PathVariable String tenant, @PathVariable String pool) {
+    public ResponseEntity<Writes.Stored<Void>> endQuarantine(@PathVariable String tenant, @PathVariable String pool) {
         return writes.delete(entry -> pools.endQuarantine(entry, tenant, pool));
     }
 }

@@ -17,9 +17,9 @@ import org.hibernate.type.SqlTypes;
 import org.jspecify.annotations.Nullable;
 
 @Entity
-class PoolKey {
+public class PoolKey {
     /** The key and its signing secret are there only in the answer that makes it. */
-    record KeyView(
+    public record KeyView(
             UUID id,
 
             @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable

@@ -16,11 +16,11 @@ import org.springframework.stereotype.Component;
 
 /** Puts together a pool's status from what its owner last reported. */
 @Component
-class PoolStatuses {
+public class PoolStatuses {
     private static final long MAX_AGE_MILLIS = 1000;
     private static final Duration PATIENCE = Duration.ofSeconds(1);
 
-    enum State {
+    public enum State {
         SERVING,
         PAUSED,
         QUARANTINED,
@@ -29,7 +29,7 @@ class PoolStatuses {
     }
 
     /** The counts are null while the owner is silent: an old number would pass for a current one. */
-    record PoolStatus(
+    public record PoolStatus(
             State state,
             @Nullable Integer inFlight,
             @Nullable Integer queued,

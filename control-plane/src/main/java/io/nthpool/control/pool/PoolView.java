@@ -7,7 +7,7 @@ import io.swagger.v3.oas.annotations.media.Schema;
 
 /** A pool as the API shows it, with the values of its upstream headers masked. */
 @JsonPropertyOrder({"name", "subdomain", "host"})
-record PoolView(
+public record PoolView(
         @Schema(accessMode = Schema.AccessMode.READ_ONLY) String name,
         @Schema(description = "By default <pool>--<tenant>") String subdomain,
         @Schema(accessMode = Schema.AccessMode.READ_ONLY) String host,

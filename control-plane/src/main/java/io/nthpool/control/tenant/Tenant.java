@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.UUID;
 
 @Entity
-class Tenant {
+public class Tenant {
     @Id
     private UUID id;
 
@@ -17,7 +17,7 @@ class Tenant {
     private List<String> allowedNetworks;
     private long revision;
 
-    record TenantView(String name, String plan, List<String> allowedNetworks) {}
+    public record TenantView(String name, String plan, List<String> allowedNetworks) {}
 
     protected Tenant() {}
 

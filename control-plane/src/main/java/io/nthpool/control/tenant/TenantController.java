@@ -25,7 +25,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1/tenants")
 @Tag(name = "Tenants")
-class TenantController {
+public class TenantController {
     private final TenantService tenants;
     private final AuditLog audit;
     private final Writes writes;
@@ -38,13 +38,13 @@ class TenantController {
 
     @GetMapping
     @Operation(summary = "List the tenants that the token sees")
-    Paging.Page<Tenant.TenantView> listTenants(@ParameterObject Paging paging) {
+    public Paging.Page<Tenant.TenantView> listTenants(@ParameterObject Paging paging) {
         return tenants.list(paging);
     }
 
     @GetMapping("/{tenant}")
     @Operation(summary = "Read a tenant")
-    ResponseEntity<Tenant.TenantView> getTenant(@PathVariable String tenant) {
+    public ResponseEntity<Tenant.TenantView> getTenant(@PathVariable String tenant) {
         return tenants.get(tenant).answer();
     }
 
@@ -52,7 +52,7 @@ class TenantController {
     @OperatorOnly
     @Operation(summary = "Create or replace a tenant (operator)")
     @RequestBody(content = @Content(schema = @Schema(implementation = TenantSettings.class)))
-    ResponseEntity<Writes.Stored<Tenant.TenantView>> putTenant(
+    public ResponseEntity<Writes.Stored<Tenant.TenantView>> putTenant(
             @PathVariable String tenant, Body body, Precondition precondition) {
         return writes.put(entry -> tenants.put(entry, tenant, body, precondition));
     }
@@ -61,13 +61,13 @@ class TenantController {
     @OperatorOnly
     @ResponseStatus(HttpStatus.NO_CONTENT)
     @Operation(summary = "Delete a tenant that has no pools (operator)")
-    ResponseEntity<Writes.Stored<Void>> deleteTenant(@PathVariable String tenant, Precondition precondition) {
+    public ResponseEntity<Writes.Stored<Void>> deleteTenant(@PathVariable String tenant, Precondition precondition) {
         return writes.delete(entry -> tenants.delete(entry, tenant, precondition));
     }
 
     @GetMapping("/{tenant}/audit")
     @Operation(summary = "List who changed what, newest first")
-    Paging.Page<AuditLog.AuditView> listAudit(@PathVariable String tenant, @ParameterObject Paging paging) {
+    public Paging.Page<AuditLog.AuditView> listAudit(@PathVariable String tenant, @ParameterObject Paging paging) {
         return audit.list(tenants.idOf(tenant), paging);
     }
 }

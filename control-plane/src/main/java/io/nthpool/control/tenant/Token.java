@@ -15,8 +15,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 @Entity
-class Token {
-    enum Role {
+public class Token {
+    public enum Role {
         ADMIN,
         VIEWER
     }
@@ -24,7 +24,7 @@ class Token {
     record TokenSettings(@Label String name, @NotNull Role role) {}
 
     /** @param token only in the answer that makes it */
-    record TokenView(
+    public record TokenView(
             UUID id,
             String name,
             Role role,

@@ -22,7 +22,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/v1/tenants/{tenant}/tokens")
 @Tag(name = "Tokens")
-class TokenController {
+public class TokenController {
     private final TokenService tokens;
     private final TenantService tenants;
     private final Writes writes;
@@ -37,26 +37,26 @@ class TokenController {
     @ResponseStatus(HttpStatus.CREATED)
     @Operation(summary = "Make an API token, shown only in this answer")
     @RequestBody(content = @Content(schema = @Schema(implementation = Token.TokenSettings.class)))
-    Token.TokenView createToken(@PathVariable String tenant, Body body) {
+    public Token.TokenView createToken(@PathVariable String tenant, Body body) {
         return writes.store(entry -> tokens.create(tenants.idOf(tenant), body));
     }
 
     @GetMapping
     @Operation(summary = "List a tenant's tokens")
-    Paging.Page<Token.TokenView> listTokens(@PathVariable String tenant, @ParameterObject Paging paging) {
+    public Paging.Page<Token.TokenView> listTokens(@PathVariable String tenant, @ParameterObject Paging paging) {
         return tokens.list(tenants.idOf(tenant), paging);
     }
 
     @GetMapping("/{id}")
     @Operation(summary = "Read a token's name and role")
-    Token.TokenView getToken(@PathVariable String tenant, @PathVariable UUID id) {
+    public Token.TokenView getToken(@PathVariable String tenant, @PathVariable UUID id) {
         return tokens.require(tenants.idOf(tenant), id).view(null);
     }
 
     @DeleteMapping("/{id}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     @Operation(summary = "Revoke a token")
-    void deleteToken(@PathVariable String tenant, @PathVariable UUID id) {
+    public void deleteToken(@PathVariable String tenant, @PathVariable UUID id) {
         writes.store(entry -> tokens.delete(tenants.idOf(tenant), id));
     }
 }

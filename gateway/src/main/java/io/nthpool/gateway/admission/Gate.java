@@ -184,6 +184,10 @@ public final class Gate {
         return lane.running;
     }
 
+    boolean leaseHolds(long now) {
+        return leaseHolds.test(now);
+    }
+
     void report(Slot slot, Feedback feedback) {
         change(() -> {
             if (slot.reported || slot.released) {

@@ -42,6 +42,11 @@ public final class Slot implements Decision {
         return grantedAt;
     }
 
+    /** False once this node's lease has lapsed: the slot may be another node's by then, and nothing may be sent. */
+    public boolean isLeased(long now) {
+        return lane.gate.leaseHolds(now);
+    }
+
     /** A slot that is released without this gives back what it was charged. */
     public void markSent() {
         sent = true;

@@ -54,6 +54,11 @@ final class Attempt implements ExchangeOwner {
     }
 
     @Override
+    public boolean maySend(long now) {
+        return slot.isLeased(now);
+    }
+
+    @Override
     public void sending(long now) {
         sentAt = now;
         sending.attempts++;

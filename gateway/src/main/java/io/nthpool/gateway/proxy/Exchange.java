@@ -52,6 +52,9 @@ public final class Exchange implements Call.Holder, RequestBody.Sink {
     private static final Refusal TIMED_OUT =
             Outcome.REQUEST_TIMEOUT.because("The upstream did not finish within the request timeout");
 
+    private static final Refusal UNLEASED =
+            Outcome.POOL_UNAVAILABLE.because("The gateway lost its lease before the request was sent", 1);
+
     public record Terms(long startedAt, long timeoutNanos, Kind kind) {}
 
     public enum Kind {
@@ -108,9 +111,9 @@ public final class Exchange implements Call.Holder, RequestBody.Sink {
 
     void connected() {
         long now = System.nanoTime();
-        if (now - terms.startedAt() >= terms.timeoutNanos()) {
-            // The process may have been frozen since the admission, and the slot may be somebody else's by now.
-            end(TIMED_OUT);
+        boolean late = now - terms.startedAt() >= terms.timeoutNanos();
+        if (late || !owner.maySend(now)) {
+            end(late ? TIMED_OUT : UNLEASED);
             return;
         }
         attempts++;

@@ -8,6 +8,11 @@ import io.nthpool.gateway.admission.Refusal;
 
 /** The filter on whose behalf an {@link Exchange} runs. */
 public interface ExchangeOwner {
+    /** Asked just before each send, since the process may have been frozen after the admission. */
+    default boolean maySend(long now) {
+        return true;
+    }
+
     /** The request is about to be written, for the first time or again. */
     default void sending(long now) {}
 
