@@ -2,17 +2,18 @@ package io.nthpool.gateway;
 
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.nthpool.gateway.admission.Gate;
+import io.nthpool.gateway.cache.ResponseCache;
 import io.nthpool.gateway.cluster.Cluster;
 import io.nthpool.gateway.cluster.LeaseGuard;
 import io.nthpool.gateway.config.Catalog;
 import io.nthpool.gateway.config.Destinations;
 import io.nthpool.gateway.filter.FilterChains;
-import io.nthpool.gateway.listener.ReadAheadBudget;
+import io.nthpool.gateway.listener.MemoryBudget;
 import io.nthpool.gateway.metrics.AccessLog;
 import io.nthpool.gateway.net.Transport;
 import io.nthpool.gateway.net.WheelClock;
 import io.nthpool.gateway.proxy.Dialer;
+import io.nthpool.gateway.usage.UsageBook;
 import io.nthpool.model.startup.Port;
 import org.springframework.boot.actuate.autoconfigure.endpoint.EndpointAutoConfiguration;
 import org.springframework.boot.actuate.autoconfigure.endpoint.jackson.JacksonEndpointAutoConfiguration;
@@ -94,13 +95,25 @@ class GatewayConfiguration {
     }
 
     @Bean
-    Catalog catalog(WheelClock clock, LeaseGuard lease, Destinations destinations, MeterRegistry registry) {
-        ReadAheadBudget readAhead = new ReadAheadBudget(Runtime.getRuntime().maxMemory() / 2);
-        Gauge.builder("nthpool.read.ahead", readAhead::used)
+    UsageBook usageBook() {
+        return new UsageBook();
+    }
+
+    @Bean
+    Catalog catalog(
+            WheelClock clock, LeaseGuard lease, UsageBook usage, Destinations destinations, MeterRegistry registry) {
+        long heap = Runtime.getRuntime().maxMemory();
+        MemoryBudget memory = new MemoryBudget(heap / 2);
+        ResponseCache cache = new ResponseCache(heap / 8);
+        Gauge.builder("nthpool.read.ahead", memory::bodyBytes)
                 .baseUnit("bytes")
                 .description("Bodies of waiting requests held in memory")
                 .register(registry);
-        return new Catalog(() -> new Gate(clock, lease), destinations, readAhead, registry);
+        Gauge.builder("nthpool.cache", cache::bytes)
+                .baseUnit("bytes")
+                .description("Answers in the response cache")
+                .register(registry);
+        return new Catalog(new Catalog.Resources(clock, lease, memory, cache, usage), destinations, registry);
     }
 
     @Bean
@@ -111,13 +124,14 @@ class GatewayConfiguration {
             Catalog catalog,
             Destinations destinations,
             LeaseGuard lease,
+            UsageBook usage,
             MeterRegistry registry) {
         SslBundle trust = settings.env()
                 .optional("NTHPOOL_CLUSTER_SSL_BUNDLE")
                 .or(() -> settings.env().sslBundle(Port.PEER))
                 .map(bundles::getBundle)
                 .orElse(null);
-        Cluster cluster = new Cluster(settings.node(), trust, transport, catalog, destinations, lease);
+        Cluster cluster = new Cluster(settings.node(), trust, transport, catalog, destinations, lease, usage);
         cluster.bindTo(registry);
         return cluster;
     }

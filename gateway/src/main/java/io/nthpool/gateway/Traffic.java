@@ -13,10 +13,14 @@ import java.time.Duration;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.boot.ssl.SslBundles;
 
 /** The ports that take requests, and the order in which a drain gives them up. */
 final class Traffic {
+    private static final Logger log = LoggerFactory.getLogger(Traffic.class);
+    private static final Duration LAST_REPORT = Duration.ofSeconds(30);
     private static final Duration POLL = Duration.ofMillis(50);
     private static final Duration LAST_FLUSH = Duration.ofSeconds(2);
 
@@ -70,5 +74,13 @@ final class Traffic {
         }
         peers.close(LAST_FLUSH.compareTo(left.get()) < 0 ? LAST_FLUSH : left.get());
         cluster.leave();
+        long patience = System.nanoTime() + LAST_REPORT.toNanos();
+        while (!cluster.reportUsage()) {
+            if (System.nanoTime() - patience > 0) {
+                log.warn("Stopping with usage that no control plane has stored");
+                return;
+            }
+            Thread.sleep(POLL.toMillis());
+        }
     }
 }

@@ -22,7 +22,7 @@ class RefusalScenarioTest extends SocketScenario {
     }
 
     @Test
-    void aBadOrUnavailableControlHeaderIsNamed() throws Exception {
+    void aBadControlHeaderIsNamed() throws Exception {
         TestPool pool = pool(1);
         for (String header : List.of(
                 "X-Nthpool-Queue-Timeout-Ms: -1",
@@ -32,11 +32,11 @@ class RefusalScenarioTest extends SocketScenario {
                 "X-Nthpool-Priority: low\r\nX-Nthpool-Priority: high",
                 "X-Nthpool-Key: np_second",
                 "Host: other",
-                "X-Nthpool-Cache-TTL: 5",
-                "X-Nthpool-Async: true",
+                "X-Nthpool-Cache-TTL: 0",
+                "X-Nthpool-Async: maybe",
                 "X-Nthpool-Signature: t=1,v1=00",
                 "X-Nthpool-Tokens: many",
-                "X-Nthpool-Idempotency-Key: a")) {
+                "X-Nthpool-Idempotency-Key:")) {
             assertThat(pool.get("/", header).expectRefusal(400, "bad_request").text("/message"))
                     .startsWith(header.substring(0, header.indexOf(':')));
         }
@@ -151,7 +151,7 @@ class RefusalScenarioTest extends SocketScenario {
                 .orElseThrow();
         String proof =
                 "X-Nthpool-Peer: " + Credentials.hash("peer:" + other.settings().get("NTHPOOL_NODE_TOKEN"));
-        String ticket = "X-Nthpool-Ticket: " + pool.keyId() + " NORMAL 0 0 1.1 %d 0 -1";
+        String ticket = "X-Nthpool-Ticket: " + pool.keyId() + " NORMAL 0 0 1.1 %d 0 -";
         long epoch = pool.status().path("epoch").asLong();
         TestPool peerPort = pool.through(other.port(Port.PEER));
         upstream.answerAfter(0);

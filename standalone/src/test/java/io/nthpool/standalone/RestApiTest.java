@@ -70,9 +70,9 @@ class RestApiTest {
             {'concurrency': {'max': 0}}                        | concurrency.max         | from 1 to 1000000
             {'concurrency': {'max': null}}                     | concurrency.max         | is required
             {'concurrency': null}                              | concurrency.max         | is required
-            {'concurrency': {'max': 1.5}}                      | concurrency.max         | from 1 to 1000000
-            {'concurrency': {'max': 99999999999999999999}}     | concurrency.max         | from 1 to 1000000
-            {'concurrency': {'max': [1]}}                      | concurrency.max         | from 1 to 1000000
+            {'concurrency': {'max': 1.5}}                      | concurrency.max         | from 0 to 1000000
+            {'concurrency': {'max': 99999999999999999999}}     | concurrency.max         | from 0 to 1000000
+            {'concurrency': {'max': [1]}}                      | concurrency.max         | from 0 to 1000000
             {'concurrency': {'onAbandon': 'drop'}}             | concurrency.onAbandon   | one of abort, hold
             {'concurrency': {'onAbandon': 1}}                  | concurrency.onAbandon   | one of abort, hold
             {'concurrency': {'onAbandon': ''}}                 | concurrency.onAbandon   | one of abort, hold
@@ -94,14 +94,14 @@ class RestApiTest {
             {'upstream': {'headers': {'Content-Length': '1'}}} | upstream.headers.Content-Length | set by the gateway
             {'upstream': {'headers': ['A']}}                   | upstream.headers        | an object
             {'subdomain': 'a--b'}                              | subdomain               | single hyphens
-            {'upstream': {'tls': {'caPem': 'x'}}}              | upstream.tls            | does not have
+            {'upstream': {'tls': {'caPem': 'x'}}}              | upstream.tls.caPem      | PEM certificates
             {'concurrency': {'min': 9}}                        | concurrency.min         | concurrency.max
             {'concurrency': {'tuning': {'windowMs': 5}}}       | concurrency.tuning      | gradient
             {'concurrency': {'tuning': {'tolerance': 'NaN'}}}  | concurrency.tuning.tolerance | from 1 to 10
             {'rpm': {'max': 60}}                               | rpm.max                 | rpm.mode is off
             {'rpm': {'mode': 'Adaptive'}}                      | rpm.max                 | is required
             {'retry': {'maxAttempts': 0}}                      | retry.maxAttempts       | from 1 to 10
-            {'budget': 'b'}                                    | budget                  | does not have
+            {'budget': 'b'}                                    | budget                  | tenant's budgets
             """)
     void aBadFieldIsNamedAndNothingChanges(String patch, String field, String message) {
         String before = api.put(pool, MINIMAL).body();
@@ -154,7 +154,7 @@ class RestApiTest {
         api.post(tenant + "/tokens", "{'name': 'x'}").expect(422);
         api.post(pool + "/keys", "{'name': 'a\\u0000b'}").expect(422);
         api.post(pool + "/keys", "{'maxConcurrency': ''}").expect(422);
-        api.post(pool + "/keys", "{'requireSignature': true}").expect(422);
+        api.post(pool + "/keys", "{'requireSignature': 7}").expect(422);
         for (String query : List.of("limit=0", "limit=x", "limit=1001", "cursor=%00")) {
             api.get(tenant + "/pools?" + query).expect(422);
         }

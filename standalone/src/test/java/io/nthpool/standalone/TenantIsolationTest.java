@@ -9,6 +9,7 @@ import io.nthpool.standalone.support.Stack;
 import io.nthpool.standalone.support.TestPool;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -23,6 +24,7 @@ class TenantIsolationTest {
     private final Answer victimsToken = OPERATOR.post("/tenants/" + victim + "/tokens", "{'role': 'viewer'}");
     private final Api intruder = OPERATOR.as(OPERATOR.post("/tenants/" + neighbour + "/tokens", "{'role': 'admin'}")
             .text("/token"));
+    private final Answer budget = OPERATOR.put("/tenants/" + victim + "/budgets/b", "{'limit': 1}");
     private final String auditBefore =
             OPERATOR.get("/tenants/" + victim + "/audit").body();
 
@@ -61,8 +63,8 @@ class TenantIsolationTest {
     }
 
     @Test
-    void onlyTheOperatorManagesTenantsAndNodes() {
-        assertThat(operations("/nodes"))
+    void onlyTheOperatorManagesTenantsPlansAndNodes() {
+        assertThat(Stream.concat(operations("/nodes").stream(), operations("/plans").stream()))
                 .isNotEmpty()
                 .allSatisfy(operation -> call(intruder, operation, neighbour).expect(403));
         intruder.put("/tenants/" + neighbour, "{'allowedNetworks': ['10.0.0.0/8']}")
@@ -95,6 +97,8 @@ class TenantIsolationTest {
                 .replace("/api/v1", "")
                 .replace("{tenant}", tenant)
                 .replace("{pool}", "p")
+                .replace("{budget}", budget.text("/name"))
+                .replace("{plan}", "team")
                 .replace("{id}", id);
         return api.call(operation.method(), path, BODY);
     }

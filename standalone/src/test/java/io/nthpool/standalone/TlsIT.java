@@ -6,6 +6,7 @@ import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.nthpool.model.startup.Port;
 import io.nthpool.standalone.support.Api;
+import io.nthpool.standalone.support.Certificates;
 import io.nthpool.standalone.support.Node;
 import io.nthpool.standalone.support.NthpoolProcess;
 import io.nthpool.standalone.support.TestDatabase;
@@ -34,7 +35,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** TLS on every link at once: callers, the API, the control link, the hop and the upstream. */
 @Timeout(300)
 class TlsIT {
-    private static final String PASSWORD = "changeit";
+    private static final String PASSWORD = Certificates.PASSWORD;
 
     @TempDir
     static Path temp;
@@ -47,7 +48,7 @@ class TlsIT {
 
     @BeforeAll
     static void start() throws Exception {
-        trusted = keyStore("trusted", "dns:*.pools.test,dns:localhost");
+        trusted = Certificates.keyStore(temp, "trusted", "dns:*.pools.test,dns:localhost");
         TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
         KeyStore store = KeyStore.getInstance(trusted.toFile(), PASSWORD.toCharArray());
         store.setCertificateEntry("authority", store.getCertificate("mykey"));
@@ -106,7 +107,8 @@ class TlsIT {
 
     @Test
     void anUpstreamWithAnUnknownIssuerOrAnotherNameIsSentNothing() throws Exception {
-        try (TestUpstream stranger = new TestUpstream(serving(keyStore("stranger", "dns:localhost")));
+        try (TestUpstream stranger =
+                        new TestUpstream(serving(Certificates.keyStore(temp, "stranger", "dns:localhost")));
                 TestUpstream misnamed = new TestUpstream(serving(trusted))) {
             for (String url : List.of("https://localhost:" + stranger.port(), "https://127.0.0.1:" + misnamed.port())) {
                 TestPool pool = api.pool(api.tenant("wary"), "p" + Math.abs((long) url.hashCode()), url, 1, "");
@@ -150,28 +152,5 @@ class TlsIT {
         KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
         keys.init(KeyStore.getInstance(keyStore.toFile(), PASSWORD.toCharArray()), PASSWORD.toCharArray());
         return SslContextBuilder.forServer(keys).build();
-    }
-
-    private static Path keyStore(String name, String names) throws Exception {
-        Path file = temp.resolve(name + ".p12");
-        String keytool =
-                Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-        assertThat(new ProcessBuilder(
-                                keytool,
-                                "-genkeypair",
-                                "-keyalg",
-                                "EC",
-                                "-dname",
-                                "CN=" + name,
-                                "-ext",
-                                "san=" + names,
-                                "-keystore",
-                                file.toString(),
-                                "-storepass",
-                                PASSWORD)
-                        .start()
-                        .waitFor())
-                .isZero();
-        return file;
     }
 }

@@ -10,7 +10,6 @@ import io.nthpool.gateway.admission.Lane;
 import io.nthpool.gateway.admission.Policy;
 import io.nthpool.gateway.admission.Slot;
 import io.nthpool.model.settings.PoolSettings;
-import io.nthpool.model.settings.Priority;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +44,7 @@ final class OurLimiter implements Limiter {
     @Override
     public void start(VirtualTime time, Upstream upstream) {
         Gate started = new Gate(time, now -> true);
-        started.configure(new Gate.Settings(policy, maxDepth, null));
+        started.configure(new Gate.Settings(policy, maxDepth, null, null));
         started.takeCharge(Gate.Elsewhere.NOTHING);
         gate = started;
         Lane lane = new Lane(started);
@@ -75,7 +74,8 @@ final class OurLimiter implements Limiter {
         }
 
         void ask(int attempt) {
-            Claim claim = new Claim(lane, Priority.NORMAL, time.now(), BUDGET, gate().turn(), 0, attempt > 1);
+            Claim claim = new Claim(
+                    lane, attempt > 1 ? Claim.Rank.RETRY : Claim.Rank.NORMAL, time.now(), BUDGET, gate().turn(), 0);
             if (gate().enter(claim, decision -> go(decision, attempt)) instanceof Decision decision) {
                 go(decision, attempt);
             }

@@ -30,10 +30,14 @@ public final class ApiException extends RuntimeException {
     }
 
     public static ApiException invalid(List<Problem.FieldError> errors) {
+        return unprocessable("invalid", errors);
+    }
+
+    public static ApiException unprocessable(String code, List<Problem.FieldError> errors) {
         String detail = errors.stream()
                 .map(error -> error.field() + " " + error.message())
                 .collect(Collectors.joining("; "));
-        return new ApiException(Problem.of(HttpStatus.UNPROCESSABLE_CONTENT, "invalid", detail, errors));
+        return new ApiException(Problem.of(HttpStatus.UNPROCESSABLE_CONTENT, code, detail, errors));
     }
 
     public Problem problem() {

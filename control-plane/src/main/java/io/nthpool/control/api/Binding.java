@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.springframework.core.ResolvableType;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 import tools.jackson.core.JacksonException;
@@ -77,10 +78,12 @@ final class Binding {
     private static String allowed(Class<?> root, String path) {
         Field field = null;
         for (String name : path.split("\\.", -1)) {
-            field = ReflectionUtils.findField(field == null ? root : field.getType(), name);
-            if (field == null) {
-                // An element of a map or a list, and ours hold only text.
-                return "text";
+            Field outer = field;
+            field = ReflectionUtils.findField(outer == null ? root : outer.getType(), name);
+            if (field == null) { // An element of a map or a list.
+                return outer != null && ResolvableType.forField(outer).resolveGeneric(1) == Integer.class
+                        ? "a whole number"
+                        : "text";
             }
         }
         return allowed(requireNonNull(field));
@@ -90,7 +93,7 @@ final class Binding {
         Class<?> type = ClassUtils.resolvePrimitiveIfNecessary(field.getType());
         Min min = field.getAnnotation(Min.class);
         Max max = field.getAnnotation(Max.class);
-        if (type == Integer.class) {
+        if (type == Integer.class || type == Long.class) {
             return "a whole number" + (min == null || max == null ? "" : " from " + min.value() + " to " + max.value());
         }
         if (type == Double.class) {

@@ -19,7 +19,7 @@ import tools.jackson.databind.JsonNode;
 public class AuditLog {
     public static final String MASK = "***";
 
-    private static final String SECRET_FIELDS = "upstream.headers.";
+    private static final List<String> SECRET_FIELDS = List.of("upstream.headers.", "upstream.tls.keyPem");
 
     private final AuditEntries entries;
 
@@ -67,7 +67,7 @@ public class AuditLog {
     }
 
     private static @Nullable Object shown(String field, @Nullable JsonNode value) {
-        return value != null && field.startsWith(SECRET_FIELDS) ? MASK : value;
+        return value != null && SECRET_FIELDS.stream().anyMatch(field::startsWith) ? MASK : value;
     }
 
     private static Map<String, JsonNode> flatten(@Nullable Object thing) {

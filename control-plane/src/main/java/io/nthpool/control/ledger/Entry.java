@@ -10,7 +10,9 @@ import java.util.UUID;
 /** One turn at the {@link Ledger}: what it found there, and what it changes. */
 public final class Entry {
     public enum Kind {
+        PLAN,
         TENANT,
+        BUDGET,
         POOL,
         KEY,
         GROUP

@@ -2,6 +2,7 @@ package io.nthpool.control.node;
 
 import static java.util.Objects.requireNonNull;
 
+import io.nthpool.control.budget.BudgetService;
 import io.nthpool.control.ledger.Entry;
 import io.nthpool.control.ledger.Ledger;
 import io.nthpool.control.placement.Placements;
@@ -28,6 +29,7 @@ import org.springframework.transaction.support.TransactionTemplate;
 class ConfigFeed {
     private final Ledger ledger;
     private final TenantService tenants;
+    private final BudgetService budgets;
     private final PoolService pools;
     private final KeyService keys;
     private final Placements placements;
@@ -36,12 +38,14 @@ class ConfigFeed {
     ConfigFeed(
             Ledger ledger,
             TenantService tenants,
+            BudgetService budgets,
             PoolService pools,
             KeyService keys,
             Placements placements,
             PlatformTransactionManager transactions) {
         this.ledger = ledger;
         this.tenants = tenants;
+        this.budgets = budgets;
         this.pools = pools;
         this.keys = keys;
         this.placements = placements;
@@ -63,6 +67,7 @@ class ConfigFeed {
                             since,
                             version,
                             tenants.configs(null),
+                            budgets.configs(null),
                             pools.configs(null),
                             keys.configs(null),
                             placements.configs(null),
@@ -77,6 +82,7 @@ class ConfigFeed {
                 since,
                 version,
                 load(changed.get(Entry.Kind.TENANT), tenants::configs, ConfigUpdate.TenantConfig::id, removed),
+                load(changed.get(Entry.Kind.BUDGET), budgets::configs, ConfigUpdate.BudgetConfig::id, removed),
                 load(changed.get(Entry.Kind.POOL), pools::configs, ConfigUpdate.PoolConfig::id, removed),
                 load(changed.get(Entry.Kind.KEY), keys::configs, ConfigUpdate.KeyConfig::id, removed),
                 load(changed.get(Entry.Kind.GROUP), placements::configs, ConfigUpdate.GroupConfig::id, removed),

@@ -3,11 +3,13 @@ package io.nthpool.control.node;
 import io.nthpool.control.ControlSettings;
 import io.nthpool.control.api.ApiException;
 import io.nthpool.control.ledger.Signals;
+import io.nthpool.control.usage.UsageStore;
 import io.nthpool.model.Json;
 import io.nthpool.model.cluster.Heartbeat;
 import io.nthpool.model.cluster.Renewal;
 import io.nthpool.model.node.ConfigUpdate;
 import io.nthpool.model.node.NodeApi;
+import io.nthpool.model.node.UsageApi;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -28,10 +30,12 @@ import org.springframework.web.bind.annotation.RestController;
 class GatewayController {
     private final NodeService nodes;
     private final ConfigFeed feed;
+    private final UsageStore usage;
     private final Signals signals;
     private final boolean plaintextAllowed;
 
-    GatewayController(NodeService nodes, ConfigFeed feed, Signals signals, ControlSettings settings) {
+    GatewayController(NodeService nodes, ConfigFeed feed, UsageStore usage, Signals signals, ControlSettings settings) {
+        this.usage = usage;
         this.nodes = nodes;
         this.feed = feed;
         this.signals = signals;
@@ -66,6 +70,11 @@ class GatewayController {
     @PostMapping(NodeApi.LEAVE)
     void leave(@RequestBody NodeApi.LeaveRequest request) {
         nodes.leave(request);
+    }
+
+    @PostMapping(UsageApi.REPORT)
+    UsageApi.Totals reportUsage(@RequestBody UsageApi.Batch batch) {
+        return usage.report(batch);
     }
 
     /** Holds a thread for as long as the gateway listens, and no database connection between updates. */

@@ -15,7 +15,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,22 +52,21 @@ public class Placements {
     private record Row(
             UUID id, String name, Placement placement, long quarantineMs, PoolLoad.@Nullable Learned learned) {}
 
-    /** Places a new pool, or notes an edit to an old one. */
-    public void track(Entry entry, UUID pool, String name, PoolSettings settings) {
+    /**
+     * Places a new pool, or notes an edit to an old one.
+     *
+     * @param group pools of one name go to one node
+     */
+    public void track(Entry entry, UUID pool, String group, PoolSettings settings) {
         long holdMs = settings.concurrency().onAbandon() == PoolSettings.OnAbandon.HOLD
                 ? 2L * settings.requestTimeoutMs()
                 : 0;
-        if (jdbc.sql("update placement set hold_ms = ? where group_id = ?")
-                        .params(holdMs, pool)
-                        .update()
-                == 0) {
-            Placement placement = new Balancer(entry.roster()).place(name, Placement.NOWHERE, entry.nextVersion());
-            jdbc.sql(
-                            "insert into placement (group_id, name, epoch, owner, draining, hold_ms) values (?, ?, ?, ?::uuid, '{}', ?)")
-                    .params(Arrays.asList(pool, name, placement.epoch(), placement.owner(), holdMs))
-                    .update();
-            entry.changed(Entry.Kind.GROUP, pool);
-        }
+        jdbc.sql("""
+        insert into placement (group_id, name, epoch, draining, hold_ms) values (?, ?, 0, '{}', ?)
+        on conflict (group_id) do update set name = excluded.name, hold_ms = excluded.hold_ms""").params(pool, group, holdMs).update();
+        entry.changed(Entry.Kind.GROUP, pool);
+        Balancer balancer = new Balancer(entry.roster());
+        revise(entry, rows(Set.of(pool)), row -> balancer.place(group, row.placement(), entry.nextVersion()));
     }
 
     /** Must follow every change to the roster. */
@@ -106,7 +105,8 @@ public class Placements {
 
     /** Returns when it would have ended, if there was one. */
     public Optional<Instant> endQuarantine(Entry entry, UUID group) {
-        Optional<Instant> until = standing(group).map(Standing::quarantinedUntil);
+        Optional<Instant> until =
+                Optional.ofNullable(standings(List.of(group)).get(group)).map(Standing::quarantinedUntil);
         if (until.isPresent()) {
             jdbc.sql("update placement set quarantine_until = null where group_id = ?")
                     .param(group)
@@ -116,18 +116,23 @@ public class Placements {
         return until;
     }
 
-    public Optional<Standing> standing(UUID group) {
-        return jdbc.sql("""
-                select epoch, owner, draining, load, case when quarantine_until > clock_timestamp() then quarantine_until end as until
-                from placement where group_id = ?""")
-                .param(group)
-                .query((row, index) -> new Standing(
-                        placement(row),
-                        Optional.ofNullable(row.getObject("until", OffsetDateTime.class))
-                                .map(OffsetDateTime::toInstant)
-                                .orElse(null),
-                        json(row, "load", PoolLoad.class)))
-                .optional();
+    /** All as of one instant. */
+    public Map<UUID, Standing> standings(List<UUID> groups) {
+        Map<UUID, Standing> standings = new HashMap<>();
+        jdbc.sql("""
+        select group_id, epoch, owner, draining, load,
+               case when quarantine_until > clock_timestamp() then quarantine_until end as until
+        from placement where group_id = any(?::uuid[])""").param(groups.toArray(UUID[]::new)).query(row -> {
+            standings.put(
+                    row.getObject("group_id", UUID.class),
+                    new Standing(
+                            placement(row),
+                            Optional.ofNullable(row.getObject("until", OffsetDateTime.class))
+                                    .map(OffsetDateTime::toInstant)
+                                    .orElse(null),
+                            json(row, "load", PoolLoad.class)));
+        });
+        return standings;
     }
 
     /** @param ids null for all */

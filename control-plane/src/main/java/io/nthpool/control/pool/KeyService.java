@@ -36,7 +36,7 @@ public class KeyService {
     /** @param ids null for all */
     public List<ConfigUpdate.KeyConfig> configs(@Nullable Set<UUID> ids) {
         return (ids == null ? keys.findAll() : keys.findAllById(ids))
-                .stream().map(PoolKey::config).toList();
+                .stream().map(key -> key.config(vault)).toList();
     }
 
     Revised<PoolKey.KeyView> create(Entry entry, Pool pool, Body body) {
@@ -89,11 +89,7 @@ public class KeyService {
     }
 
     private static KeySettings settings(Body body) {
-        KeySettings settings = body.bind(KeySettings.class, DEFAULTS);
-        if (settings.requireSignature()) {
-            throw ApiException.invalid("requireSignature", "must be false: this version does not have the feature");
-        }
-        return settings;
+        return body.bind(KeySettings.class, DEFAULTS);
     }
 
     private static String path(Pool pool, PoolKey key) {

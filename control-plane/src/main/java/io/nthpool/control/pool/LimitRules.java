@@ -33,11 +33,16 @@ final class LimitRules {
         }
     }
 
-    static void check(PoolSettings settings) {
+    /** @param floats whether the pool is in an Auto budget, where {@code concurrency.max} is its pin and no ceiling */
+    static void check(PoolSettings settings, boolean floats) {
         LimitRules rules = new LimitRules();
         PoolSettings.Concurrency concurrency = settings.concurrency();
         rules.require(
-                concurrency.min() <= concurrency.max(),
+                floats || concurrency.max() > 0,
+                "concurrency.max",
+                "must be a whole number from 1 to " + PoolSettings.MAX_COUNT + ", except under an auto budget");
+        rules.require(
+                floats || concurrency.min() <= Math.max(1, concurrency.max()),
                 "concurrency.min",
                 "must be from 1 to concurrency.max, which is " + concurrency.max());
         rules.require(

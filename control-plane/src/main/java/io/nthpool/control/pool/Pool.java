@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.UUID;
 import org.hibernate.annotations.JdbcTypeCode;
 import org.hibernate.type.SqlTypes;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.type.TypeReference;
 
 @Entity
@@ -30,6 +31,9 @@ class Pool {
     private String settings;
 
     private byte[] secretHeaders;
+    private byte @Nullable [] secretTlsKey;
+    private @Nullable UUID budgetId;
+    private long purges;
     private long revision;
 
     protected Pool() {}
@@ -44,14 +48,32 @@ class Pool {
         this.secretHeaders = new byte[0];
     }
 
-    void revise(PoolDraft draft, Vault vault, long revision) {
-        Map<String, String> headers = draft.settings().upstream().headers();
+    void revise(PoolDraft draft, @Nullable UUID budget, Vault vault, long revision) {
+        PoolSettings.Upstream upstream = draft.settings().upstream();
+        String tlsKey = upstream.tls() == null ? null : upstream.tls().keyPem();
+        Map<String, String> headers = upstream.headers();
         Map<String, String> masked = new LinkedHashMap<>(headers);
         masked.replaceAll((header, value) -> AuditLog.MASK);
         this.subdomain = draft.subdomain();
-        this.settings = Json.STRICT.writeValueAsString(draft.settings().withHeaders(masked));
+        this.settings = Json.STRICT.writeValueAsString(
+                withSecrets(draft.settings(), masked, tlsKey == null ? null : AuditLog.MASK));
+        this.secretTlsKey = tlsKey == null ? null : vault.seal(tlsKey, id);
+        this.budgetId = budget;
         this.secretHeaders = vault.seal(Json.STRICT.writeValueAsString(headers), id);
         this.revision = revision;
+    }
+
+    void purgeCache() {
+        purges++;
+    }
+
+    String name() {
+        return name;
+    }
+
+    @Nullable
+    UUID budgetId() {
+        return budgetId;
     }
 
     UUID id() {
@@ -77,7 +99,11 @@ class Pool {
     /** With its secrets. */
     PoolDraft open(Vault vault) {
         return new PoolDraft(
-                subdomain, maskedSettings().withHeaders(Json.STRICT.readValue(vault.open(secretHeaders, id), HEADERS)));
+                subdomain,
+                withSecrets(
+                        maskedSettings(),
+                        Json.STRICT.readValue(vault.open(secretHeaders, id), HEADERS),
+                        secretTlsKey == null ? null : vault.open(secretTlsKey, id)));
     }
 
     PoolView view(String domain) {
@@ -86,6 +112,12 @@ class Pool {
 
     ConfigUpdate.PoolConfig config(Vault vault) {
         return new ConfigUpdate.PoolConfig(
-                id, tenantId, name, subdomain, open(vault).settings());
+                id, tenantId, budgetId, name, subdomain, open(vault).settings(), purges);
+    }
+
+    private static PoolSettings withSecrets(
+            PoolSettings settings, Map<String, String> headers, @Nullable String tlsKey) {
+        PoolSettings.Tls tls = settings.upstream().tls();
+        return settings.withUpstream(settings.upstream().url(), headers, tls == null ? null : tls.withKey(tlsKey));
     }
 }

@@ -4,6 +4,7 @@ import io.nthpool.control.api.Body;
 import io.nthpool.control.api.Paging;
 import io.nthpool.control.api.Precondition;
 import io.nthpool.control.ledger.Writes;
+import io.nthpool.control.tenant.TenantService;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -30,9 +31,11 @@ public class PoolController {
 
     private final PoolService pools;
     private final PoolStatuses statuses;
+    private final TenantService tenants;
     private final Writes writes;
 
-    PoolController(PoolService pools, PoolStatuses statuses, Writes writes) {
+    PoolController(PoolService pools, PoolStatuses statuses, TenantService tenants, Writes writes) {
+        this.tenants = tenants;
         this.pools = pools;
         this.statuses = statuses;
         this.writes = writes;
@@ -88,7 +91,14 @@ public class PoolController {
     @Operation(summary = "Read what a pool is doing, at most 1 s old")
     public PoolStatuses.PoolStatus getPoolStatus(@PathVariable String tenant, @PathVariable String pool)
             throws InterruptedException {
-        return statuses.of(pools.require(tenant, pool));
+        return statuses.of(pools.require(tenant, pool), tenants.planOf(tenant).caps());
+    }
+
+    @DeleteMapping("/{pool}/cache")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    @Operation(summary = "Empty a pool's response cache")
+    public ResponseEntity<Writes.Stored<Void>> purgeCache(@PathVariable String tenant, @PathVariable String pool) {
+        return writes.delete(entry -> pools.purgeCache(entry, tenant, pool));
     }
 
     @DeleteMapping("/{pool}/quarantine")

@@ -40,7 +40,6 @@ public class PoolKey {
     @JdbcTypeCode(SqlTypes.JSON)
     private String settings;
 
-    @SuppressWarnings("UnusedVariable") // Stored now, because it can be shown only when the key is made.
     private byte[] signingSecret;
 
     private Instant createdAt;
@@ -83,7 +82,7 @@ public class PoolKey {
         return new KeyView(id, key, signingSecret, createdAt, settings());
     }
 
-    ConfigUpdate.KeyConfig config() {
-        return new ConfigUpdate.KeyConfig(id, poolId, hash, settings());
+    ConfigUpdate.KeyConfig config(Vault vault) {
+        return new ConfigUpdate.KeyConfig(id, poolId, hash, vault.open(signingSecret, id), settings());
     }
 }

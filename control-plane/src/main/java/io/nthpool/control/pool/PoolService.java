@@ -1,5 +1,7 @@
 package io.nthpool.control.pool;
 
+import static java.util.Objects.requireNonNull;
+
 import io.nthpool.control.ControlSettings;
 import io.nthpool.control.api.ApiException;
 import io.nthpool.control.api.Body;
@@ -10,11 +12,16 @@ import io.nthpool.control.api.Revised;
 import io.nthpool.control.audit.AuditLog;
 import io.nthpool.control.ledger.Entry;
 import io.nthpool.control.placement.Placements;
+import io.nthpool.control.plan.CapCheck;
 import io.nthpool.control.secret.Vault;
 import io.nthpool.control.tenant.TenantService;
 import io.nthpool.model.node.ConfigUpdate;
+import io.nthpool.model.settings.BudgetMode;
+import io.nthpool.model.settings.Plan;
+import io.nthpool.model.settings.PoolSettings;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -26,6 +33,7 @@ public class PoolService {
     private final Pools pools;
     private final TenantService tenants;
     private final Placements placements;
+    private final Seats seats;
     private final Vault vault;
     private final AuditLog audit;
     private final String domain;
@@ -34,12 +42,14 @@ public class PoolService {
             Pools pools,
             TenantService tenants,
             Placements placements,
+            Seats seats,
             Vault vault,
             AuditLog audit,
             ControlSettings settings) {
         this.pools = pools;
         this.tenants = tenants;
         this.placements = placements;
+        this.seats = seats;
         this.vault = vault;
         this.audit = audit;
         this.domain = settings.domain();
@@ -51,12 +61,42 @@ public class PoolService {
                 .stream().map(pool -> pool.config(vault)).toList();
     }
 
+    /** Gives a pool a share from its budget's side, which has checked the sum. */
+    public void seat(Entry entry, String tenant, String name, String budget, int share) {
+        String field = "shares." + name;
+        Pool pool = find(tenant, name)
+                .orElseThrow(() -> ApiException.invalid(field, "must be the name of one of the tenant's pools"));
+        PoolDraft before = pool.open(vault);
+        String present = before.settings().budget();
+        if (present != null && !present.equals(budget)) {
+            throw ApiException.invalid(field, "is in the budget " + present + "; change the pool's budget to move it");
+        }
+        PoolDraft draft = new PoolDraft(before.subdomain(), before.settings().withShare(budget, share));
+        Seats.Terms terms = requireNonNull(seats.of(pool.tenantId(), draft.settings()));
+        int min = draft.settings().concurrency().min();
+        if (terms.mode() == BudgetMode.FIXED && share < min) {
+            throw ApiException.invalid(field, "must be at least the pool's concurrency.min, which is " + min);
+        }
+        store(entry, tenant, pool, before, draft, terms);
+    }
+
+    /** The pool keeps its share as its limit, raised to its {@code concurrency.min} if it was a smaller pin. */
+    public void unseat(Entry entry, String tenant, String name) {
+        Pool pool = require(tenant, name);
+        PoolDraft before = pool.open(vault);
+        PoolSettings.Concurrency slots = before.settings().concurrency();
+        store(
+                entry,
+                tenant,
+                pool,
+                before,
+                new PoolDraft(
+                        before.subdomain(), before.settings().withShare(null, Math.max(slots.min(), slots.max()))),
+                null);
+    }
+
     Pool require(String tenant, String name) {
-        UUID tenantId = tenants.idOf(tenant);
-        return Optional.of(name)
-                .filter(Names::isValid)
-                .flatMap(valid -> pools.findByTenantIdAndName(tenantId, valid))
-                .orElseThrow(() -> ApiException.notFound("pool"));
+        return find(tenant, name).orElseThrow(() -> ApiException.notFound("pool"));
     }
 
     Revised<PoolView> get(String tenant, String name) {
@@ -77,17 +117,26 @@ public class PoolService {
         Optional<Pool> existing = pools.findByTenantIdAndName(tenantId, name);
         precondition.check(existing.map(Pool::revision).orElse(null));
         PoolDraft before = existing.map(pool -> pool.open(vault)).orElse(null);
+        Plan plan = tenants.planOf(tenant).caps();
+        PoolCaps.lowerDefaults(body, plan);
         PoolDraft draft = PoolDraft.from(body, defaultSubdomain, before);
-        Pool pool = existing.orElseGet(() -> new Pool(tenantId, name));
-        if (!draft.equals(before)) {
-            if (pools.existsBySubdomainAndIdNot(draft.subdomain(), pool.id())) {
-                throw ApiException.conflict("subdomain_taken", "Another pool has this subdomain");
-            }
-            pool.revise(draft, vault, entry.changed(Entry.Kind.POOL, pool.id()));
-            pools.saveAndFlush(pool);
-            placements.track(entry, pool.id(), defaultSubdomain, draft.settings());
-            audit.record(tenantId, pool.path(), before, draft);
+        PoolSettings settings = draft.settings();
+        Seats.Terms budget = seats.of(tenantId, settings);
+        LimitRules.check(settings, budget != null && budget.mode() == BudgetMode.AUTO);
+        PoolCaps.check(settings, before == null ? null : before.settings(), plan);
+        if (before == null && plan.maxPools() != null && pools.countByTenantId(tenantId) >= plan.maxPools()) {
+            new CapCheck()
+                    .refuse("name", "would be one pool more than " + plan.maxPools() + ", the plan's maxPools")
+                    .enforce();
         }
+        if (budget != null) {
+            seats.requireRoom(budget, name, settings.concurrency().max());
+        }
+        Pool pool = existing.orElseGet(() -> new Pool(tenantId, name));
+        if (pools.existsBySubdomainAndIdNot(draft.subdomain(), pool.id())) {
+            throw ApiException.conflict("subdomain_taken", "Another pool has this subdomain");
+        }
+        store(entry, tenant, pool, before, draft, budget);
         return new Revised<>(pool.view(domain), pool.revision(), existing.isEmpty());
     }
 
@@ -102,6 +151,7 @@ public class PoolService {
         Pool pool = require(tenant, name);
         precondition.check(pool.revision());
         pools.delete(pool);
+        seats.touch(entry, pool.budgetId());
         entry.changed(Entry.Kind.POOL, pool.id());
         audit.record(pool.tenantId(), pool.path(), pool.view(domain), null);
     }
@@ -112,5 +162,44 @@ public class PoolService {
                 .endQuarantine(entry, pool.id())
                 .ifPresent(until -> audit.record(
                         pool.tenantId(), pool.path() + "/quarantine", Map.of("quarantinedUntil", until), null));
+    }
+
+    void purgeCache(Entry entry, String tenant, String name) {
+        Pool pool = require(tenant, name);
+        pool.purgeCache();
+        entry.changed(Entry.Kind.POOL, pool.id());
+        audit.record(pool.tenantId(), pool.path() + "/cache", Map.of(), null);
+    }
+
+    private Optional<Pool> find(String tenant, String name) {
+        UUID tenantId = tenants.idOf(tenant);
+        return Optional.of(name).filter(Names::isValid).flatMap(valid -> pools.findByTenantIdAndName(tenantId, valid));
+    }
+
+    private void store(
+            Entry entry,
+            String tenant,
+            Pool pool,
+            @Nullable PoolDraft before,
+            PoolDraft draft,
+            Seats.@Nullable Terms budget) {
+        if (draft.equals(before)) {
+            return;
+        }
+        PoolSettings settings = draft.settings();
+        UUID budgetId = budget == null ? null : budget.id();
+        if (before == null
+                || !Objects.equals(budgetId, pool.budgetId())
+                || !settings.concurrency()
+                        .max()
+                        .equals(before.settings().concurrency().max())) {
+            seats.touch(entry, pool.budgetId());
+            seats.touch(entry, budgetId);
+        }
+        pool.revise(draft, budgetId, vault, entry.changed(Entry.Kind.POOL, pool.id()));
+        pools.saveAndFlush(pool);
+        String group = settings.budget() == null ? pool.name() : "budgets/" + settings.budget();
+        placements.track(entry, pool.id(), group + "--" + tenant, settings);
+        audit.record(pool.tenantId(), pool.path(), before, draft);
     }
 }

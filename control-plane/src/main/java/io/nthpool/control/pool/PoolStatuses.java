@@ -7,10 +7,15 @@ import io.nthpool.control.placement.Placements;
 import io.nthpool.model.cluster.Member;
 import io.nthpool.model.cluster.Roster;
 import io.nthpool.model.node.PoolLoad;
+import io.nthpool.model.settings.Plan;
 import io.nthpool.model.settings.PoolSettings;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -39,36 +44,55 @@ public class PoolStatuses {
             @Nullable String node,
             long epoch,
             @Nullable Instant quarantinedUntil,
-            List<PoolLoad.LimitChange> limitChanges) {}
+            List<PoolLoad.LimitChange> limitChanges,
+            Map<String, Long> outcomes) {}
 
     private final Placements placements;
+    private final Pools pools;
     private final Ledger ledger;
     private final Signals signals;
 
-    PoolStatuses(Placements placements, Ledger ledger, Signals signals) {
+    PoolStatuses(Placements placements, Pools pools, Ledger ledger, Signals signals) {
+        this.pools = pools;
         this.placements = placements;
         this.ledger = ledger;
         this.signals = signals;
     }
 
+    /** By pool name. */
+    public Map<String, PoolStatus> inBudget(UUID budget, Plan plan) throws InterruptedException {
+        return of(pools.findByBudgetId(budget), plan);
+    }
+
+    PoolStatus of(Pool pool, Plan plan) throws InterruptedException {
+        return Optional.ofNullable(of(List.of(pool), plan).get(pool.name()))
+                .orElseThrow(() -> ApiException.notFound("pool"));
+    }
+
     /** Gives an owner that is late with its report a moment to make it. */
-    PoolStatus of(Pool pool) throws InterruptedException {
+    private Map<String, PoolStatus> of(List<Pool> wanted, Plan plan) throws InterruptedException {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (true) {
             long seen = signals.anyChange().rings();
-            PoolStatus status = read(pool);
+            Roster roster = ledger.read().roster();
+            Map<UUID, Placements.Standing> standings =
+                    placements.standings(wanted.stream().map(Pool::id).toList());
+            Map<String, PoolStatus> statuses = new HashMap<>();
+            for (Pool pool : wanted) {
+                Placements.Standing standing = standings.get(pool.id());
+                if (standing != null) {
+                    statuses.put(pool.name(), read(plan.cut(pool.maskedSettings()), standing, roster));
+                }
+            }
             long left = deadline - System.nanoTime();
-            if (status.inFlight() != null || left <= 0) {
-                return status;
+            if (left <= 0 || statuses.values().stream().allMatch(status -> status.inFlight() != null)) {
+                return statuses;
             }
             signals.anyChange().awaitRingAfter(seen, Duration.ofNanos(left));
         }
     }
 
-    private PoolStatus read(Pool pool) {
-        PoolSettings settings = pool.maskedSettings();
-        Roster roster = ledger.read().roster();
-        Placements.Standing standing = placements.standing(pool.id()).orElseThrow(() -> ApiException.notFound("pool"));
+    private static PoolStatus read(PoolSettings settings, Placements.Standing standing, Roster roster) {
         Member owner = roster.member(standing.placement().owner()).orElse(null);
         boolean heard = owner != null && roster.now() - owner.state().contact().renewedAt() <= MAX_AGE_MILLIS;
         PoolLoad load = heard
@@ -81,6 +105,7 @@ public class PoolStatuses {
                                 settings.rpm().max(),
                                 null,
                                 List.of(),
+                                Map.of(),
                                 PoolLoad.Learned.NOTHING)
                         : null;
         State state = settings.paused()
@@ -96,6 +121,7 @@ public class PoolStatuses {
                 owner == null ? null : owner.node().id(),
                 standing.placement().epoch(),
                 standing.quarantinedUntil(),
-                load == null ? List.of() : load.limitChanges());
+                load == null ? List.of() : load.limitChanges(),
+                load == null ? Map.of() : load.outcomes());
     }
 }

@@ -12,4 +12,8 @@ interface Pools extends JpaRepository<Pool, UUID> {
     List<Pool> findByTenantIdAndNameGreaterThanOrderByName(UUID tenantId, String after, Limit limit);
 
     boolean existsBySubdomainAndIdNot(String subdomain, UUID id);
+
+    List<Pool> findByBudgetId(UUID budgetId);
+
+    long countByTenantId(UUID tenantId);
 }

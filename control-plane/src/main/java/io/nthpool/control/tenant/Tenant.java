@@ -2,6 +2,7 @@ package io.nthpool.control.tenant;
 
 import io.nthpool.control.api.Ids;
 import io.nthpool.model.node.ConfigUpdate;
+import io.nthpool.model.settings.Plan;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 import java.util.List;
@@ -54,7 +55,7 @@ public class Tenant {
         return new TenantView(name, plan, allowedNetworks);
     }
 
-    ConfigUpdate.TenantConfig config() {
-        return new ConfigUpdate.TenantConfig(id, name, allowedNetworks);
+    ConfigUpdate.TenantConfig config(Plan caps) {
+        return new ConfigUpdate.TenantConfig(id, name, allowedNetworks, caps);
     }
 }

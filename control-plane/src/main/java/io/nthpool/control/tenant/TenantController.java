@@ -6,6 +6,7 @@ import io.nthpool.control.api.Paging;
 import io.nthpool.control.api.Precondition;
 import io.nthpool.control.audit.AuditLog;
 import io.nthpool.control.ledger.Writes;
+import io.nthpool.control.plan.PlanView;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.media.Content;
 import io.swagger.v3.oas.annotations.media.Schema;
@@ -60,9 +61,15 @@ public class TenantController {
     @DeleteMapping("/{tenant}")
     @OperatorOnly
     @ResponseStatus(HttpStatus.NO_CONTENT)
-    @Operation(summary = "Delete a tenant that has no pools (operator)")
+    @Operation(summary = "Delete a tenant that has no pools or budgets (operator)")
     public ResponseEntity<Writes.Stored<Void>> deleteTenant(@PathVariable String tenant, Precondition precondition) {
         return writes.delete(entry -> tenants.delete(entry, tenant, precondition));
+    }
+
+    @GetMapping("/{tenant}/plan")
+    @Operation(summary = "Read the caps of the tenant's plan")
+    public PlanView getTenantPlan(@PathVariable String tenant) {
+        return tenants.planOf(tenant);
     }
 
     @GetMapping("/{tenant}/audit")

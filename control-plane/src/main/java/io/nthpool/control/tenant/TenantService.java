@@ -10,6 +10,8 @@ import io.nthpool.control.api.Revised;
 import io.nthpool.control.audit.AuditLog;
 import io.nthpool.control.ledger.Entry;
 import io.nthpool.control.ledger.Ledger;
+import io.nthpool.control.plan.PlanService;
+import io.nthpool.control.plan.PlanView;
 import io.nthpool.model.node.ConfigUpdate;
 import java.util.List;
 import java.util.Optional;
@@ -30,8 +32,10 @@ public class TenantService {
     private final Tenants tenants;
     private final AuditLog audit;
     private final Ledger ledger;
+    private final PlanService plans;
 
-    TenantService(Tenants tenants, AuditLog audit, Ledger ledger) {
+    TenantService(Tenants tenants, AuditLog audit, Ledger ledger, PlanService plans) {
+        this.plans = plans;
         this.tenants = tenants;
         this.audit = audit;
         this.ledger = ledger;
@@ -42,10 +46,15 @@ public class TenantService {
         return require(name).id();
     }
 
+    /** @throws ApiException 404 */
+    public PlanView planOf(String name) {
+        return planOf(require(name));
+    }
+
     /** @param ids null for all */
     public List<ConfigUpdate.TenantConfig> configs(@Nullable Set<UUID> ids) {
         return (ids == null ? tenants.findAll() : tenants.findAllById(ids))
-                .stream().map(Tenant::config).toList();
+                .stream().map(tenant -> tenant.config(planOf(tenant).caps())).toList();
     }
 
     public void seedDefault() {
@@ -73,6 +82,9 @@ public class TenantService {
         Optional<Tenant> existing = tenants.findByName(name);
         precondition.check(existing.map(Tenant::revision).orElse(null));
         TenantSettings settings = TenantSettings.from(body);
+        if (plans.find(settings.plan()).isEmpty()) {
+            throw ApiException.invalid("plan", "must be the name of a plan; GET /api/v1/plans lists them");
+        }
         TenantSettings before = existing.map(Tenant::settings).orElse(null);
         Tenant tenant = existing.orElseGet(() -> new Tenant(name, settings));
         if (!settings.equals(before)) {
@@ -86,8 +98,8 @@ public class TenantService {
     void delete(Entry entry, String name, Precondition precondition) {
         Tenant tenant = require(name);
         precondition.check(tenant.revision());
-        if (tenants.hasPools(tenant.id())) {
-            throw ApiException.conflict("in_use", "The tenant still has pools; delete them first");
+        if (tenants.isInUse(tenant.id())) {
+            throw ApiException.conflict("in_use", "The tenant still has pools or budgets; delete them first");
         }
         tenants.delete(tenant);
         entry.changed(Entry.Kind.TENANT, tenant.id());
@@ -99,5 +111,9 @@ public class TenantService {
                 .filter(Names::isValid)
                 .flatMap(tenants::findByName)
                 .orElseThrow(() -> ApiException.notFound("tenant"));
+    }
+
+    private PlanView planOf(Tenant tenant) {
+        return plans.find(tenant.settings().plan()).orElseThrow();
     }
 }

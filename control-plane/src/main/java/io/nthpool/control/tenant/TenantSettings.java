@@ -5,6 +5,7 @@ import io.nthpool.control.api.Body;
 import io.nthpool.model.settings.Networks;
 import jakarta.validation.constraints.Size;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /** A tenant as the operator writes it. */
@@ -13,15 +14,13 @@ record TenantSettings(
 
         @Size(max = 256, message = "must have at most 256 entries")
         List<String> allowedNetworks) {
-    private static final String UNLIMITED = "unlimited";
+
     private static final Body DEFAULTS = Body.of("""
             {"plan": "unlimited", "allowedNetworks": []}""");
 
     static TenantSettings from(Body body) {
         TenantSettings given = body.without("name").bind(TenantSettings.class, DEFAULTS);
-        if (!given.plan.strip().equalsIgnoreCase(UNLIMITED)) {
-            throw ApiException.invalid("plan", "must be unlimited, the only plan in this version");
-        }
+
         for (int i = 0; i < given.allowedNetworks.size(); i++) {
             if (Optional.ofNullable(given.allowedNetworks.get(i))
                     .flatMap(Networks::parse)
@@ -31,6 +30,7 @@ record TenantSettings(
             }
         }
         return new TenantSettings(
-                UNLIMITED, given.allowedNetworks.stream().map(String::strip).toList());
+                given.plan.strip().toLowerCase(Locale.ROOT),
+                given.allowedNetworks.stream().map(String::strip).toList());
     }
 }

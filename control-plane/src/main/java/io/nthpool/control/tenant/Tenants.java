@@ -12,6 +12,9 @@ interface Tenants extends JpaRepository<Tenant, UUID> {
 
     List<Tenant> findByNameGreaterThanOrderByName(String after, Limit limit);
 
-    @Query(value = "select exists (select from pool where tenant_id = ?1)", nativeQuery = true)
-    boolean hasPools(UUID id);
+    @Query(
+            value =
+                    "select exists (select from pool where tenant_id = ?1) or exists (select from budget where tenant_id = ?1)",
+            nativeQuery = true)
+    boolean isInUse(UUID id);
 }

@@ -9,33 +9,32 @@ import io.nthpool.model.settings.Priority;
  * @param budgetNanos how long after that it may still be waiting
  * @param turn the gate's {@link Gate#turn()} from before the request was routed to it
  * @param tokens how many it is expected to use
- * @param retry whether it has been admitted before, and so goes to the head of the queue, however full that is
  */
-public record Claim(
-        Lane lane, Priority priority, long arrivedAt, long budgetNanos, long turn, long tokens, boolean retry) {
-    public Claim(Lane lane, Priority priority, long arrivedAt, long budgetNanos, long turn) {
-        this(lane, priority, arrivedAt, budgetNanos, turn, 0, false);
+public record Claim(Lane lane, Rank rank, long arrivedAt, long budgetNanos, long turn, long tokens) {
+    /** In the order of service. */
+    public enum Rank {
+        /** It has been admitted before, and so goes to the head of the queue, however full that is. */
+        RETRY,
+        HIGH,
+        NORMAL,
+        LOW,
+        /** Takes turns with {@link #LOW}, and takes no caller's place in the queue. */
+        JOB;
+
+        public static Rank of(Priority priority) {
+            return switch (priority) {
+                case HIGH -> HIGH;
+                case NORMAL -> NORMAL;
+                case LOW -> LOW;
+            };
+        }
     }
 
-    Rank rank() {
-        return retry
-                ? Rank.RETRY
-                : switch (priority) {
-                    case HIGH -> Rank.HIGH;
-                    case NORMAL -> Rank.NORMAL;
-                    case LOW -> Rank.LOW;
-                };
+    boolean needsPlace() {
+        return rank != Rank.RETRY && rank != Rank.JOB;
     }
 
     long deadline() {
         return arrivedAt + budgetNanos;
-    }
-
-    /** In the order of service. */
-    enum Rank {
-        RETRY,
-        HIGH,
-        NORMAL,
-        LOW
     }
 }

@@ -2,6 +2,7 @@ package io.nthpool.gateway.admission;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,9 +20,12 @@ final class FairQueue {
     private final Map<Claim.Rank, Set<Lane>> turns = new EnumMap<>(Claim.Rank.class);
     private final Set<Waiter> all = new LinkedHashSet<>();
     private final Set<Waiter> onGrace = new LinkedHashSet<>();
+    private int jobs;
+    private boolean jobsTurn;
 
-    int size() {
-        return all.size();
+    /** Waiters that are not jobs. */
+    int callers() {
+        return all.size() - jobs;
     }
 
     /** A copy, oldest first. */
@@ -38,7 +42,7 @@ final class FairQueue {
         if (waiter.onGrace) {
             onGrace.add(waiter);
         }
-        waiter.lane.waiting++;
+        count(waiter, 1);
         waiter.lane
                 .waiters
                 .computeIfAbsent(waiter.claim.rank(), rank -> new LinkedHashSet<>())
@@ -53,7 +57,7 @@ final class FairQueue {
         }
         onGrace.remove(waiter);
         Lane lane = waiter.lane;
-        lane.waiting--;
+        count(waiter, -1);
         Set<Waiter> line = requireNonNull(lane.waiters.get(waiter.claim.rank()));
         line.remove(waiter);
         if (line.isEmpty()) {
@@ -66,8 +70,12 @@ final class FairQueue {
     /** Whose turn it is. */
     @Nullable
     Waiter peek() {
+        if (all.isEmpty()) {
+            return null;
+        }
+        boolean skipLow = jobsTurn && jobs > 0 && !turns(Claim.Rank.JOB).isEmpty();
         for (Map.Entry<Claim.Rank, Set<Lane>> turn : turns.entrySet()) {
-            if (!turn.getValue().isEmpty()) {
+            if (!turn.getValue().isEmpty() && !(skipLow && turn.getKey() == Claim.Rank.LOW)) {
                 return requireNonNull(turn.getValue().iterator().next().waiters.get(turn.getKey()))
                         .iterator()
                         .next();
@@ -78,7 +86,7 @@ final class FairQueue {
 
     /** Whether a newcomer of this rank would be overtaking someone. */
     boolean hasAnyBefore(Claim.Rank rank) {
-        Waiter first = all.isEmpty() ? null : peek();
+        Waiter first = peek();
         return first != null && first.claim.rank().compareTo(rank) <= 0;
     }
 
@@ -88,11 +96,24 @@ final class FairQueue {
         lanes.remove(waiter.lane);
         lanes.add(waiter.lane);
         remove(waiter);
+        jobsTurn = waiter.claim.rank() == Claim.Rank.LOW || (jobsTurn && waiter.claim.rank() != Claim.Rank.JOB);
+    }
+
+    /** Takes out those of the waiters that are still here, with this as their decision. */
+    List<Waiter> decide(List<Waiter> waiters, Decision decision) {
+        List<Waiter> decided = new ArrayList<>();
+        for (Waiter waiter : waiters) {
+            if (remove(waiter)) {
+                waiter.decision = decision;
+                decided.add(waiter);
+            }
+        }
+        return decided;
     }
 
     /** Must follow every change to a lane's cap or running count. */
     void refresh(Lane lane) {
-        if (lane.waiting == 0) {
+        if (lane.waiters.isEmpty()) {
             return;
         }
         for (Claim.Rank rank : lane.waiters.keySet()) {
@@ -106,5 +127,13 @@ final class FairQueue {
 
     private Set<Lane> turns(Claim.Rank rank) {
         return turns.computeIfAbsent(rank, unused -> new LinkedHashSet<>());
+    }
+
+    private void count(Waiter waiter, int change) {
+        if (waiter.claim.rank() == Claim.Rank.JOB) {
+            jobs += change;
+        } else {
+            waiter.lane.waiting += change;
+        }
     }
 }

@@ -9,15 +9,26 @@ public enum Outcome {
     FORWARDED(0),
     /** The caller left before its answer was complete. */
     CALLER_GONE(0),
+    CACHE_HIT(0),
+    JOB_ACCEPTED(0),
+    /** A call under {@code /_nthpool/} was answered. */
+    HANDLED(0),
     BAD_REQUEST(400),
     INVALID_KEY(401),
+    INVALID_SIGNATURE(401),
     UNKNOWN_POOL(404),
     NOT_FOUND(404),
+    BODY_TIMEOUT(408),
+    NO_RESULT(409),
+    LOCK_ENDED(410),
+    BODY_TOO_LARGE(413, "too_large"),
     LINE_TOO_LARGE(414, "too_large"),
     HEADERS_TOO_LARGE(431, "too_large"),
+    IDEMPOTENCY_MISMATCH(422),
     QUEUE_FULL(429),
     NO_SLOT(429),
     RATE_LIMITED(429),
+    QUOTA_EXCEEDED(429),
     INTERNAL_ERROR(500),
     UPGRADE_UNSUPPORTED(501),
     UPSTREAM_UNREACHABLE(502),
@@ -51,7 +62,12 @@ public enum Outcome {
         return code;
     }
 
-    /** For a refusal that another gateway made. A newer release may have codes that this one does not know. */
+    /** Whether the gateway turned the request away with nothing sent. */
+    public boolean isRefusal() {
+        return status != 0 && this != UPSTREAM_FAILED && this != REQUEST_TIMEOUT;
+    }
+
+    /** For an answer that another gateway made. A newer release may have codes that this one does not know. */
     public static Outcome withCode(String code) {
         return Arrays.stream(values())
                 .filter(outcome -> outcome.code.equals(code))

@@ -91,6 +91,7 @@ final class RateGate {
 
     void charge(Slot slot, long now) {
         slot.sequence = sequence++;
+        slot.charged = true;
         if (requests != null) {
             requests.take(1, now);
             slot.emptiedBucket = requests.level(now) < 1;
@@ -138,7 +139,7 @@ final class RateGate {
             requestsLeft.abandoned(1, slot.sent);
             tokensLeft.abandoned((double) slot.tokens, slot.sent);
         }
-        if (requests != null && !slot.sent) {
+        if (requests != null && slot.charged && !slot.sent) {
             requests.take(-1, now);
         }
         if (tokens != null && tokens.equals(slot.reservedIn)) {

@@ -17,6 +17,10 @@ public final class Slot implements Decision {
     /** Whether it left the requests' bucket with less than one. */
     boolean emptiedBucket;
 
+    /** How often the pool had changed groups before the grant. */
+    int move;
+
+    boolean charged;
     boolean reported;
     boolean released;
     /** Whether it counts among the unanswered requests of the header mode. */

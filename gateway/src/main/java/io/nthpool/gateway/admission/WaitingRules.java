@@ -1,7 +1,6 @@
 package io.nthpool.gateway.admission;
 
-import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Whether a request that cannot go now may wait, and what it is told if not. Guarded by the gate's lock. */
@@ -55,35 +54,37 @@ final class WaitingRules {
         if (rateWait > Math.max(0, left)) {
             return rateLimited(rateWait);
         }
-        if (!claim.retry() && queue.size() >= maxDepth) {
+        if (claim.needsPlace() && queue.callers() >= maxDepth) {
             return tooMany(Outcome.QUEUE_FULL, "The pool's queue is full (queue.maxDepth)", rateWait);
         }
-        if (!claim.retry() && claim.lane().waiting >= claim.lane().maxWaiting) {
+        if (claim.needsPlace() && claim.lane().waiting >= claim.lane().maxWaiting) {
             return tooMany(Outcome.QUEUE_FULL, "This key's share of the queue is full (maxQueueDepth)", rateWait);
         }
         return left <= 0 ? TIMED_OUT : null;
     }
 
-    /** Waiters whose budgets end before the rate gate can open. The queue is walked only when that has moved by a second. */
-    Map<Waiter, Refusal> hopeless(long now) {
+    /** Takes out the waiters whose budgets end before the rate gate can open. The queue is walked only when that has moved by a second. */
+    List<Waiter> refuseHopeless(long now) {
         long wait = governor.rate.nanosAtLeastUntilOpen(0, 0, now);
         if (wait < SECOND || (sweptTo != null && Math.abs(now + wait - sweptTo) < SECOND)) {
-            return Map.of();
+            return List.of();
         }
         sweptTo = now + wait;
-        return queue.waiters().stream()
-                .filter(waiter -> waiter.claim.deadline() - now < wait)
-                .collect(Collectors.toMap(waiter -> waiter, waiter -> rateLimited(wait)));
+        return queue.decide(
+                queue.waiters().stream()
+                        .filter(waiter -> waiter.claim.deadline() - now < wait)
+                        .toList(),
+                rateLimited(wait));
     }
 
-    private long quarantineLeft(long now) {
+    long quarantineLeft(long now) {
         return quarantineEnd == null ? 0 : Math.max(0, quarantineEnd - now);
     }
 
     private Refusal tooMany(Outcome outcome, String message, long rateWait) {
         return outcome.because(
                 message,
-                Math.max(Pace.wholeSeconds(rateWait), pace.secondsToServe(queue.size() + 1, governor.limit())));
+                Math.max(Pace.wholeSeconds(rateWait), pace.secondsToServe(queue.callers() + 1, governor.limit())));
     }
 
     private static Refusal rateLimited(long wait) {

@@ -3,12 +3,14 @@ package io.nthpool.gateway.cluster;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.netty.handler.ssl.SslContextBuilder;
 import io.nthpool.gateway.config.Catalog;
 import io.nthpool.gateway.config.Destinations;
 import io.nthpool.gateway.config.LivePool;
 import io.nthpool.gateway.net.HttpLimits;
 import io.nthpool.gateway.net.Transport;
 import io.nthpool.gateway.proxy.Dialer;
+import io.nthpool.gateway.usage.UsageBook;
 import io.nthpool.model.Json;
 import io.nthpool.model.cluster.Heartbeat;
 import io.nthpool.model.cluster.Timing;
@@ -28,6 +30,7 @@ import org.springframework.boot.ssl.SslBundle;
 /** The cluster as the rest of the gateway sees it. Its public methods are safe from any thread. */
 public final class Cluster implements AutoCloseable {
     private static final long CHECK_MILLIS = 100;
+    private static final long FORGET_MILLIS = 10_000;
 
     private final ClusterThread thread = new ClusterThread();
     private final CompletableFuture<Void> started = new CompletableFuture<>();
@@ -42,6 +45,7 @@ public final class Cluster implements AutoCloseable {
     private final Tenure tenure;
     private final Membership membership;
     private final ConfigStream config;
+    private final UsageReporter usage;
     private volatile long controlVersion;
     /** The config that has this node's first groups. It is ready once it has applied that. */
     private long firstShareVersion = Long.MAX_VALUE;
@@ -53,20 +57,26 @@ public final class Cluster implements AutoCloseable {
             Transport transport,
             Catalog catalog,
             Destinations destinations,
-            LeaseGuard guard) {
+            LeaseGuard guard,
+            UsageBook usageBook) {
         SslBundle bundle = trust != null ? trust : SslBundle.systemDefault();
         this.catalog = catalog;
         this.destinations = destinations;
         this.guard = guard;
         this.peerDialer = new Dialer(transport, HttpLimits.HOP_HEADER_BYTES);
         this.client = new NodeClient(settings, bundle.createSslContext());
-        this.peers =
-                new Peers(peerDialer, Dialer.verifying(bundle.getManagers().getTrustManagerFactory()), client, thread);
+        this.peers = new Peers(
+                peerDialer,
+                Dialer.verifying(SslContextBuilder.forClient()
+                        .trustManager(bundle.getManagers().getTrustManagerFactory())),
+                client,
+                thread);
         this.ownership = new Ownership(catalog, peers);
         this.handovers = new Handovers(ownership, peers, thread);
         this.tenure = new Tenure(guard, ownership, peers, destinations.dialer());
         this.membership = new Membership(settings, client, thread, tenure, ownership, catalog::version, new Self());
         this.config = new ConfigStream(client, thread, catalog::version, this::apply);
+        this.usage = new UsageReporter(usageBook, client, thread);
     }
 
     /** Completes when the node is first ready, or fails with a {@link StartupException}. */
@@ -74,6 +84,8 @@ public final class Cluster implements AutoCloseable {
         thread.every(Timing.HEARTBEAT, membership::beat);
         thread.every(CHECK_MILLIS, tenure::check);
         thread.every(CHECK_MILLIS, this::probeUnreachablePeers);
+        thread.every(UsageReporter.PERIOD_MILLIS, usage::report);
+        thread.every(FORGET_MILLIS, ownership::forgetOldSignatures);
         config.start();
         return started;
     }
@@ -120,6 +132,11 @@ public final class Cluster implements AutoCloseable {
                         .map(pool -> pool.gate().load())
                         .allMatch(load -> load.running() + load.waiting() == 0))
                 .join();
+    }
+
+    /** Sends what has been used, and returns whether all of it had been stored already. */
+    public boolean reportUsage() {
+        return thread.call(usage::report).join();
     }
 
     /** Stops admitting and gives up the lease. If the control plane does not hear of it, the lease runs out instead. */
@@ -202,17 +219,16 @@ public final class Cluster implements AutoCloseable {
 
         @Override
         public Membership.Report report(Heartbeat heartbeat) {
-            Map<Ownership.Group, PoolLoad> changed = new HashMap<>();
+            Map<Ownership.Placed, PoolLoad> changed = new HashMap<>();
             Map<UUID, PoolLoad> loads = new HashMap<>();
-            for (Ownership.Group group : ownership.owned()) {
-                PoolLoad load = group.pool.load();
+            ownership.readLoads((group, load) -> {
                 if (!load.equals(group.acknowledgedLoad)) {
                     // If the answer is lost, either value may be the stored one.
                     group.acknowledgedLoad = null;
                     changed.put(group, load);
                     loads.put(group.id, load);
                 }
-            }
+            });
             return new Membership.Report(new NodeApi.HeartbeatRequest(heartbeat, loads, handovers.drained()), () -> {
                 changed.forEach((group, load) -> group.acknowledgedLoad = load);
                 if (heartbeat.configVersion() != Heartbeat.NO_CONFIG) {

@@ -41,12 +41,12 @@ final class Handovers {
     /** The groups with nothing left running here, and the epoch that this holds for. */
     Map<UUID, Long> drained() {
         return ownership.handingOver().stream()
-                .filter(group -> group.pool.gate().load().running() == 0
+                .filter(group -> unfinished(group) == 0
                         && (isDelivered(group) || ClusterThread.millis() - group.placedAt > DELIVERY_MILLIS))
                 .collect(Collectors.toMap(group -> group.id, group -> group.placement.epoch()));
     }
 
-    private boolean isDelivered(Ownership.Group group) {
+    private boolean isDelivered(Ownership.Placed group) {
         Delivery last = delivered.get(peers.get(group.placement.owner()));
         PeerApi.Remainder remainder = last == null ? null : last.groups().get(group.id);
         return remainder != null && remainder.report().epoch() == group.placement.epoch();
@@ -60,7 +60,7 @@ final class Handovers {
         }
         thread.after(CHECK_MILLIS, this::report);
         Map<Peer, Map<UUID, PeerApi.Remainder>> reports = new HashMap<>();
-        for (Ownership.Group group : ownership.handingOver()) {
+        for (Ownership.Placed group : ownership.handingOver()) {
             Peer owner = peers.get(group.placement.owner());
             if (owner != null) {
                 reports.computeIfAbsent(owner, unused -> new HashMap<>()).put(group.id, remainder(group));
@@ -81,14 +81,20 @@ final class Handovers {
         });
     }
 
-    private static PeerApi.Remainder remainder(Ownership.Group group) {
+    private static PeerApi.Remainder remainder(Ownership.Placed group) {
         Gate gate = group.pool.gate();
-        int running = gate.load().running();
+        int running = unfinished(group);
         Map<UUID, Integer> byKey = running == 0
                 ? Map.of()
                 : group.pool.keys().stream()
                         .filter(key -> gate.running(key.lane()) > 0)
                         .collect(Collectors.toMap(LiveKey::id, key -> gate.running(key.lane())));
         return new PeerApi.Remainder(new Placement.Report(group.placement.epoch(), running), byKey, group.bequest);
+    }
+
+    /** What a pool that left the budget still has running is charged to each member, since no new owner sees it otherwise. */
+    private static int unfinished(Ownership.Placed group) {
+        Gate.Load load = group.pool.gate().load();
+        return load.running() + load.departed();
     }
 }

@@ -18,6 +18,7 @@ import javax.net.ssl.SSLContext;
 /** Carries messages to the control planes and to peers. A control plane that fails is passed over for the next. */
 final class NodeClient {
     private static final Duration TIMEOUT = Duration.ofSeconds(2);
+    private static final Duration WORK_TIMEOUT = Duration.ofSeconds(10);
 
     private final HttpClient http;
     private final List<URI> controlUrls;
@@ -43,6 +44,20 @@ final class NodeClient {
 
     CompletableFuture<HttpResponse<byte[]>> tellControl(String path, Object message) {
         return toControl(path, request -> posting(request, message), HttpResponse.BodyHandlers.ofByteArray());
+    }
+
+    /** Fails unless the answer is 200. */
+    <T> CompletableFuture<T> ask(String path, Object message, Class<T> answer) {
+        return toControl(
+                        path,
+                        request -> posting(request, message).timeout(WORK_TIMEOUT),
+                        HttpResponse.BodyHandlers.ofByteArray())
+                .thenApply(response -> {
+                    if (response.statusCode() != 200) {
+                        throw new IllegalStateException("The control plane answered " + response.statusCode());
+                    }
+                    return Json.TOLERANT.readValue(response.body(), answer);
+                });
     }
 
     CompletableFuture<HttpResponse<InputStream>> streamFromControl(String path) {

@@ -7,11 +7,16 @@ import io.nthpool.gateway.admission.Gate;
 import io.nthpool.gateway.admission.Lane;
 import io.nthpool.gateway.admission.Legacy;
 import io.nthpool.gateway.config.Catalog;
+import io.nthpool.gateway.config.LiveBudget;
 import io.nthpool.gateway.config.LiveKey;
 import io.nthpool.gateway.config.LivePool;
+import io.nthpool.gateway.signature.ReplayGuard;
+import io.nthpool.gateway.signature.RequestSignature;
 import io.nthpool.model.cluster.Placement;
 import io.nthpool.model.node.ConfigUpdate;
 import io.nthpool.model.node.PoolLoad;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,6 +28,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,22 +36,23 @@ import org.jspecify.annotations.Nullable;
 final class Ownership {
     private final Catalog catalog;
     private final Peers peers;
-    private final Map<UUID, Group> groups = new HashMap<>();
-    private final Set<Group> owned = new HashSet<>();
-    private final Set<Group> handingOver = new HashSet<>();
+    private final Map<UUID, Placed> groups = new HashMap<>();
+    private final Set<Placed> owned = new HashSet<>();
+    private final Set<Placed> handingOver = new HashSet<>();
     private final Map<LivePool, RemoteOwner> remoteOwners = new ConcurrentHashMap<>();
     private UUID self = UUID.randomUUID();
 
     private volatile int ownedCount;
     private final LongAdder moves = new LongAdder();
 
-    static final class Group {
+    static final class Placed {
         final UUID id;
         final LivePool pool;
         final Map<UUID, PeerApi.Remainder> remainders = new HashMap<>(0);
         Placement placement = Placement.NOWHERE;
 
         long placedAt;
+        long previousEpoch;
 
         @Nullable
         PoolLoad acknowledgedLoad;
@@ -56,7 +63,7 @@ final class Ownership {
 
         PeerApi.@Nullable Bequest bequest;
 
-        Group(UUID id, LivePool pool) {
+        Placed(UUID id, LivePool pool) {
             this.id = id;
             this.pool = pool;
         }
@@ -93,10 +100,11 @@ final class Ownership {
             }
         }
         for (ConfigUpdate.GroupConfig config : update.groups()) {
-            Group group = groups.computeIfAbsent(config.id(), id -> new Group(id, requireNonNull(catalog.pool(id))));
+            Placed group = groups.computeIfAbsent(config.id(), id -> new Placed(id, requireNonNull(catalog.pool(id))));
             Placement placement = config.placement();
             if (placement.epoch() != group.placement.epoch()) {
                 group.acknowledgedLoad = null;
+                group.previousEpoch = group.placement.epoch();
                 group.placedAt = ClusterThread.millis();
                 if (self.equals(placement.owner()) && group.placement.epoch() > 0) {
                     moves.increment();
@@ -112,7 +120,7 @@ final class Ownership {
 
     void receive(PeerApi.Handover handover) {
         handover.groups().forEach((id, remainder) -> {
-            Group group = groups.get(id);
+            Placed group = groups.get(id);
             if (group != null) {
                 PeerApi.Remainder before = group.remainders.get(handover.from());
                 if (!group.remainders
@@ -129,12 +137,33 @@ final class Ownership {
         groups.values().forEach(this::review);
     }
 
-    Set<Group> owned() {
-        return owned;
+    /** Of the pools that this node owns. A budget's are read at one instant, or their sum could seem above its limit. */
+    void readLoads(BiConsumer<Placed, PoolLoad> reader) {
+        Map<LiveBudget, List<Placed>> budgets = new HashMap<>();
+        for (Placed group : owned) {
+            LiveBudget budget = group.pool.budget();
+            if (budget == null) {
+                reader.accept(group, group.pool.load());
+            } else {
+                budgets.computeIfAbsent(budget, unused -> new ArrayList<>()).add(group);
+            }
+        }
+        budgets.forEach((budget, members) ->
+                budget.group().read(() -> members.forEach(group -> reader.accept(group, group.pool.load()))));
+    }
+
+    /** A request that waits was in time when it came, so more is kept while any does. */
+    void forgetOldSignatures() {
+        long now = Instant.now().getEpochSecond();
+        owned.forEach(group -> group.pool
+                .signatures()
+                .forgetBefore(now
+                        - RequestSignature.MAX_SKEW_SECONDS
+                        - (group.pool.gate().load().waiting() > 0 ? 3600 : 60)));
     }
 
     /** Groups that this node no longer owns, and that still count it among their earlier owners. */
-    Set<Group> handingOver() {
+    Set<Placed> handingOver() {
         return handingOver;
     }
 
@@ -146,7 +175,7 @@ final class Ownership {
         return moves.sum();
     }
 
-    private void review(Group group) {
+    private void review(Placed group) {
         Placement placement = group.placement;
         boolean mine = self.equals(placement.owner());
         mark(owned, group, mine);
@@ -162,31 +191,44 @@ final class Ownership {
         });
         if (mine && elsewhere.isPresent()) {
             if (group.chargeEpoch != placement.epoch()) {
-                group.chargeEpoch = placement.epoch();
-                group.bequest = null;
-                legacyFor(group).ifPresent(group.pool.gate()::inherit);
+                takeOver(group);
             }
             group.pool.gate().takeCharge(new Gate.Elsewhere(elsewhere.getAsInt(), byLane(group)));
         } else {
             group.pool.gate().standBy();
             if (group.chargeEpoch != 0) {
-                group.bequest =
-                        new PeerApi.Bequest(group.chargeEpoch, group.pool.gate().legacy());
+                group.bequest = new PeerApi.Bequest(
+                        group.chargeEpoch,
+                        group.pool.gate().legacy(),
+                        group.pool.signatures().handOver());
+                group.pool.cache().setOpen(false);
                 group.chargeEpoch = 0;
             }
         }
     }
 
-    /** Only the owner just before this one knows the buckets. Empty for a new pool, whose buckets are full. */
-    private static Optional<Legacy> legacyFor(Group group) {
-        return group.remainders.values().stream()
+    /** Starts from what the last owner has handed over, else from what it last reported. A new pool starts with full buckets. */
+    private static void takeOver(Placed group) {
+        Optional<PeerApi.Bequest> bequest = group.remainders.values().stream()
                 .flatMap(remainder -> Stream.ofNullable(remainder.bequest()))
-                .max(Comparator.comparingLong(PeerApi.Bequest::epoch))
-                .map(PeerApi.Bequest::legacy)
-                .or(() -> Optional.ofNullable(group.storedLearning).map(Legacy::emptyHanded));
+                .max(Comparator.comparingLong(PeerApi.Bequest::epoch));
+        bequest.map(PeerApi.Bequest::legacy)
+                .or(() -> Optional.ofNullable(group.storedLearning).map(Legacy::emptyHanded))
+                .ifPresent(group.pool.gate()::inherit);
+        // An earlier owner's memory lacks what a later one, since lost, has seen.
+        group.pool
+                .signatures()
+                .open(bequest.filter(given -> given.epoch() == group.previousEpoch)
+                        .map(PeerApi.Bequest::signatures)
+                        .orElseGet(() -> group.storedLearning == null
+                                ? ReplayGuard.Memory.NOTHING_YET
+                                : ReplayGuard.Memory.lostAt(Instant.now())));
+        group.pool.cache().setOpen(true);
+        group.chargeEpoch = group.placement.epoch();
+        group.bequest = null;
     }
 
-    private Map<Lane, Integer> byLane(Group group) {
+    private Map<Lane, Integer> byLane(Placed group) {
         Map<Lane, Integer> running = new HashMap<>();
         for (UUID earlier : group.placement.draining()) {
             requireNonNull(group.remainders.get(earlier)).byKey().forEach((id, count) -> {
@@ -199,14 +241,14 @@ final class Ownership {
         return running;
     }
 
-    private void forget(Group group) {
+    private void forget(Placed group) {
         owned.remove(group);
         handingOver.remove(group);
         remoteOwners.remove(group.pool);
         ownedCount = owned.size();
     }
 
-    private static void mark(Set<Group> set, Group group, boolean member) {
+    private static void mark(Set<Placed> set, Placed group, boolean member) {
         if (member) {
             set.add(group);
         } else {

@@ -2,6 +2,7 @@ package io.nthpool.gateway.cluster;
 
 import io.netty.util.AsciiString;
 import io.nthpool.gateway.admission.Legacy;
+import io.nthpool.gateway.signature.ReplayGuard;
 import io.nthpool.model.cluster.Placement;
 import java.util.Map;
 import java.util.UUID;
@@ -25,7 +26,7 @@ public final class PeerApi {
     record Handover(UUID from, Map<UUID, Remainder> groups) {}
 
     /** @param epoch in which its maker was in charge */
-    record Bequest(long epoch, Legacy legacy) {}
+    record Bequest(long epoch, Legacy legacy, ReplayGuard.Memory signatures) {}
 
     /** @param byKey the same requests, for the keys' own caps */
     record Remainder(

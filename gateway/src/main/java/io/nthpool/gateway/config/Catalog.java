@@ -3,15 +3,21 @@ package io.nthpool.gateway.config;
 import static java.util.Objects.requireNonNull;
 
 import io.micrometer.core.instrument.MeterRegistry;
+import io.nthpool.gateway.admission.Clock;
 import io.nthpool.gateway.admission.Gate;
+import io.nthpool.gateway.admission.Group;
 import io.nthpool.gateway.admission.Lane;
 import io.nthpool.gateway.admission.Outcome;
 import io.nthpool.gateway.admission.Refusal;
-import io.nthpool.gateway.listener.ReadAheadBudget;
+import io.nthpool.gateway.cache.ResponseCache;
+import io.nthpool.gateway.listener.MemoryBudget;
+import io.nthpool.gateway.metrics.BudgetMeters;
 import io.nthpool.gateway.metrics.PoolMeters;
+import io.nthpool.gateway.usage.UsageBook;
 import io.nthpool.model.Credentials;
 import io.nthpool.model.cluster.Heartbeat;
 import io.nthpool.model.node.ConfigUpdate;
+import io.nthpool.model.node.UsageApi;
 import io.nthpool.model.settings.KeySettings;
 import io.nthpool.model.settings.Networks;
 import java.util.Collection;
@@ -20,10 +26,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
+import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,25 +41,28 @@ import org.jspecify.annotations.Nullable;
 public final class Catalog {
     public static final Refusal REVOKED = Outcome.INVALID_KEY.because("The key has been revoked");
 
-    private final Supplier<Gate> gates;
+    private final Resources resources;
     private final Destinations destinations;
-    private final ReadAheadBudget readAhead;
     private final MeterRegistry registry;
 
     private final Map<String, LivePool> poolsBySubdomain = new ConcurrentHashMap<>();
     private final Map<String, LiveKey> keysByHash = new ConcurrentHashMap<>();
     private final Map<UUID, LiveKey> keys = new ConcurrentHashMap<>();
     private final Map<UUID, LiveTenant> tenants = new HashMap<>();
+    private final Map<UUID, LiveBudget> budgets = new HashMap<>();
     private final Map<UUID, LivePool> pools = new HashMap<>();
     /** Deleted pools that may still have requests running, by tenant and pool name. */
     private final Map<List<String>, LivePool> retired = new HashMap<>();
 
     private volatile long version = Heartbeat.NO_CONFIG;
 
-    public Catalog(Supplier<Gate> gates, Destinations destinations, ReadAheadBudget readAhead, MeterRegistry registry) {
-        this.gates = gates;
+    /** What the node has one of, and shares out among its tenants and pools. */
+    public record Resources(
+            Clock clock, LongPredicate leaseHolds, MemoryBudget memory, ResponseCache cache, UsageBook usage) {}
+
+    public Catalog(Resources resources, Destinations destinations, MeterRegistry registry) {
+        this.resources = resources;
         this.destinations = destinations;
-        this.readAhead = readAhead;
         this.registry = registry;
     }
 
@@ -85,9 +95,13 @@ public final class Catalog {
         Collection<UUID> removed = update.snapshot() ? missingFrom(update) : update.removed();
         removed.forEach(this::removeKey);
         removed.forEach(this::removePool);
+        removed.forEach(id -> Optional.ofNullable(budgets.remove(id)).ifPresent(budget -> budget.meters.remove()));
         removed.forEach(tenants::remove);
         update.tenants().forEach(this::putTenant);
+        List<LiveBudget> changing =
+                update.budgets().stream().map(this::beginChange).toList();
         update.pools().forEach(this::putPool);
+        changing.forEach(LiveBudget::finishChange);
         update.keys().forEach(this::putKey);
         forgetIdleRetired();
         version = update.version();
@@ -96,7 +110,9 @@ public final class Catalog {
     private Set<UUID> missingFrom(ConfigUpdate snapshot) {
         Set<UUID> missing = new HashSet<>(keys.keySet());
         missing.addAll(pools.keySet());
+        missing.addAll(budgets.keySet());
         missing.addAll(tenants.keySet());
+        snapshot.budgets().forEach(budget -> missing.remove(budget.id()));
         snapshot.keys().forEach(key -> missing.remove(key.id()));
         snapshot.pools().forEach(pool -> missing.remove(pool.id()));
         snapshot.tenants().forEach(tenant -> missing.remove(tenant.id()));
@@ -105,13 +121,35 @@ public final class Catalog {
 
     private void putTenant(ConfigUpdate.TenantConfig config) {
         boolean known = tenants.containsKey(config.id());
-        LiveTenant tenant =
-                tenants.computeIfAbsent(config.id(), id -> new LiveTenant(config.name(), readAhead.forTenant()));
-        if (tenant.allow(Networks.parseAll(config.allowedNetworks())) && known) {
+        LiveTenant tenant = tenants.computeIfAbsent(
+                config.id(),
+                id -> new LiveTenant(
+                        config.name(),
+                        resources.memory().forTenant(),
+                        resources.cache().forTenant(),
+                        resources.usage().countOf(id)));
+        boolean newNetworks = tenant.allow(Networks.parseAll(config.allowedNetworks()));
+        boolean newPlan = !config.plan().equals(tenant.plan());
+        tenant.setPlan(config.plan());
+        if (known && (newNetworks || newPlan)) {
+            budgets.values().stream()
+                    .filter(budget -> budget.tenant.equals(tenant))
+                    .forEach(LiveBudget::finishChange);
             pools.values().stream()
                     .filter(pool -> pool.tenant().equals(tenant))
-                    .forEach(pool -> pool.reconnect(destinations));
+                    .forEach(pool -> pool.aim(newNetworks, destinations));
         }
+    }
+
+    private LiveBudget beginChange(ConfigUpdate.BudgetConfig config) {
+        LiveBudget budget = budgets.computeIfAbsent(config.id(), id -> {
+            LiveTenant tenant = requireNonNull(tenants.get(config.tenant()));
+            Group group = new Group(resources.clock());
+            return new LiveBudget(
+                    config, tenant, group, new BudgetMeters(registry, tenant.name(), config.name(), group));
+        });
+        budget.beginChange(config);
+        return budget;
     }
 
     private void putPool(ConfigUpdate.PoolConfig config) {
@@ -120,15 +158,13 @@ public final class Catalog {
                 ? pools.get(config.id())
                 : retired.remove(List.of(tenant.name(), config.name()));
         if (pool == null) {
-            Gate gate = gates.get();
+            Gate gate = new Gate(resources.clock(), resources.leaseHolds());
             pool = new LivePool(
                     config, tenant, gate, new PoolMeters(registry, tenant.name(), config.name(), gate), destinations);
-        } else {
-            if (!pool.subdomain().equals(config.subdomain())) {
-                poolsBySubdomain.remove(pool.subdomain(), pool);
-            }
-            pool.update(config, tenant, destinations);
+        } else if (!pool.subdomain().equals(config.subdomain())) {
+            poolsBySubdomain.remove(pool.subdomain(), pool);
         }
+        pool.update(config, tenant, budgets.get(config.budget()), destinations);
         pools.put(config.id(), pool);
         poolsBySubdomain.put(config.subdomain(), pool);
     }
@@ -138,7 +174,15 @@ public final class Catalog {
         LiveKey before = keys.get(config.id());
         KeySettings settings = config.settings();
         LiveKey key = new LiveKey(
-                config.id(), config.hash(), settings, pool, before == null ? new Lane(pool.gate()) : before.lane());
+                config.id(),
+                config.hash(),
+                config.signingSecret(),
+                settings,
+                pool,
+                before == null ? new Lane(pool.gate()) : before.lane(),
+                before == null
+                        ? resources.usage().open(new UsageApi.Account(pool.tenantId(), pool.name(), config.id()))
+                        : before.usage());
         pool.gate()
                 .cap(
                         key.lane(),

@@ -1,11 +1,14 @@
 package io.nthpool.gateway.config;
 
 import io.nthpool.gateway.admission.Lane;
+import io.nthpool.gateway.usage.KeyUsage;
 import io.nthpool.model.settings.KeySettings;
 import java.util.UUID;
 
-/** A key in force. An edit replaces it and keeps its lane. */
-public record LiveKey(UUID id, String hash, KeySettings settings, LivePool pool, Lane lane) {
+/** A key in force. An edit replaces it and keeps its lane and its usage. */
+public record LiveKey(
+        UUID id, String hash, String signingSecret, KeySettings settings, LivePool pool, Lane lane, KeyUsage usage) {
+    /** Leaves out the secret. */
     @Override
     public String toString() {
         return id.toString();

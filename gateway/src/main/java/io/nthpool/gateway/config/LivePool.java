@@ -2,36 +2,46 @@ package io.nthpool.gateway.config;
 
 import io.nthpool.gateway.admission.Gate;
 import io.nthpool.gateway.admission.Outcome;
+import io.nthpool.gateway.admission.Policy;
 import io.nthpool.gateway.admission.Readings;
-import io.nthpool.gateway.admission.Refusal;
+import io.nthpool.gateway.cache.PoolCache;
 import io.nthpool.gateway.metrics.PoolMeters;
 import io.nthpool.gateway.proxy.Destination;
+import io.nthpool.gateway.signature.ReplayGuard;
 import io.nthpool.model.node.ConfigUpdate;
 import io.nthpool.model.node.PoolLoad;
 import io.nthpool.model.settings.PoolSettings;
-import io.nthpool.model.settings.UpstreamUrl;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A pool on this node. It outlives edits, and even its own deletion while requests are running, so that a pool made
  * again under the same name goes on counting them.
  */
 public final class LivePool {
-
     private final String name;
     private final Gate gate;
     private final PoolMeters meters;
+    private final PoolCache cache;
+    private final ReplayGuard signatures;
+    private final Map<Outcome, LongAdder> outcomes = new ConcurrentHashMap<>(2);
+    private volatile ConfigUpdate.PoolConfig config;
     private volatile LiveTenant tenant;
     private volatile Target target;
 
     // Used on the cluster thread only.
     final Map<UUID, LiveKey> keys = new HashMap<>();
-    private ConfigUpdate.PoolConfig config;
+    private @Nullable LiveBudget budget;
 
+    /** Closed until it has been updated. */
     LivePool(
             ConfigUpdate.PoolConfig config,
             LiveTenant tenant,
@@ -43,9 +53,13 @@ public final class LivePool {
         this.tenant = tenant;
         this.gate = gate;
         this.meters = meters;
-        UpstreamUrl url = UpstreamUrl.parse(config.settings().upstream().url());
-        this.target = Target.of(config.settings(), url, destinations.to(url.origin(), tenant), null);
-        open();
+        this.cache = new PoolCache(tenant.cache());
+        this.signatures = new ReplayGuard(tenant.memory());
+        this.target = Target.of(config.settings(), tenant, destinations, null);
+    }
+
+    public UUID id() {
+        return config.id();
     }
 
     public String name() {
@@ -64,6 +78,14 @@ public final class LivePool {
         return meters;
     }
 
+    public PoolCache cache() {
+        return cache;
+    }
+
+    public ReplayGuard signatures() {
+        return signatures;
+    }
+
     public Target target() {
         return target;
     }
@@ -72,10 +94,22 @@ public final class LivePool {
         return keys.values();
     }
 
+    public @Nullable LiveBudget budget() {
+        return budget;
+    }
+
+    /** For a request that was not passed to another gateway. */
+    public void ended(Outcome outcome) {
+        LongAdder count = outcomes.get(outcome);
+        (count != null ? count : outcomes.computeIfAbsent(outcome, unused -> new LongAdder())).increment();
+    }
+
     public PoolLoad load() {
         Gate.Load load = gate.load();
         Readings readings = gate.readings();
         Breaker breaker = target.breaker();
+        Map<String, Long> ended = new TreeMap<>();
+        outcomes.forEach((outcome, count) -> ended.merge(outcome.code(), count.sum(), Long::sum));
         return new PoolLoad(
                 load.running() + load.runningElsewhere(),
                 load.waiting(),
@@ -83,53 +117,68 @@ public final class LivePool {
                 readings.rpm(),
                 breaker == null ? null : breaker.state(),
                 readings.changes(),
+                ended,
                 readings.learned());
+    }
+
+    UUID tenantId() {
+        return config.tenant();
     }
 
     String subdomain() {
         return config.subdomain();
     }
 
-    void update(ConfigUpdate.PoolConfig changed, LiveTenant owner, Destinations destinations) {
-        boolean madeAgain = !changed.id().equals(config.id());
+    void update(
+            ConfigUpdate.PoolConfig changed,
+            LiveTenant owner,
+            @Nullable LiveBudget seatedIn,
+            Destinations destinations) {
+        ConfigUpdate.PoolConfig before = config;
         config = changed;
         tenant = owner;
-        UpstreamUrl url = UpstreamUrl.parse(changed.settings().upstream().url());
-        aim(url, madeAgain || !url.origin().equals(target.url().origin()), destinations);
-        open();
+        seat(seatedIn);
+        aim(!changed.id().equals(before.id()), destinations);
+        if (changed.purges() != before.purges()
+                || !changed.settings().upstream().equals(before.settings().upstream())
+                || !changed.settings().cache().enabled()) {
+            cache.clear();
+        }
     }
 
-    /** Connections made under other destination rules are not used again. */
-    void reconnect(Destinations destinations) {
-        aim(target.url(), true, destinations);
+    /** @param afresh whether the connections must not be used again, as after a change of the destination rules */
+    void aim(boolean afresh, Destinations destinations) {
+        Destination before = target.destination();
+        target = Target.of(tenant.plan().cut(config.settings()), tenant, destinations, afresh ? null : target);
+        if (!before.equals(target.destination())) {
+            before.keepIdle(0);
+        }
         open();
     }
 
     void retire() {
+        seat(null);
         target.destination().keepIdle(0);
-        gate.configure(new Gate.Settings(0, 0, Outcome.UNKNOWN_POOL.because("The pool has been deleted")));
+        cache.setOpen(false);
+        signatures.handOver();
+        gate.configure(
+                new Gate.Settings(Policy.fixed(0), 0, Outcome.UNKNOWN_POOL.because("The pool has been deleted"), null));
     }
 
-    private void aim(UpstreamUrl url, boolean afresh, Destinations destinations) {
-        Destination before = target.destination();
-        boolean sameBreaker =
-                !afresh && config.settings().breaker().equals(target.settings().breaker());
-        target = Target.of(
-                config.settings(),
-                url,
-                afresh ? destinations.to(url.origin(), tenant) : before,
-                sameBreaker ? target.breaker() : null);
-        if (afresh) {
-            before.keepIdle(0);
-        }
-    }
-
-    private void open() {
-        PoolSettings settings = config.settings();
-        int limit = settings.concurrency().max();
-        target.destination().keepIdle(settings.upstream().keepAlive() ? limit : 0);
-        Refusal closed = settings.paused() ? Outcome.POOL_PAUSED.because("The pool is paused", 30) : null;
-        gate.configure(new Gate.Settings(target.policy(), settings.queue().maxDepth(), closed));
+    /** Puts the settings into force at the gate. */
+    void open() {
+        PoolSettings settings = target.settings();
+        int share = settings.concurrency().max();
+        int ceiling = Math.max(1, budget == null ? share : budget.ceiling(share));
+        target.destination().keepIdle(settings.upstream().keepAlive() ? ceiling : 0);
+        gate.configure(new Gate.Settings(
+                new Policy(
+                        config.settings().concurrency().upTo(ceiling),
+                        settings.rpm(),
+                        settings.tpm().max()),
+                settings.queue().maxDepth(),
+                settings.paused() ? Outcome.POOL_PAUSED.because("The pool is paused", 30) : null,
+                budget == null ? null : new Gate.Seat(budget.group, share)));
         if (target.policy().learns()
                 || settings.rpm().max() != null
                 || settings.breaker().enabled()) {
@@ -138,6 +187,14 @@ public final class LivePool {
                     () -> Optional.ofNullable(target.breaker())
                             .filter(Breaker::isOpen)
                             .isPresent());
+        }
+    }
+
+    private void seat(@Nullable LiveBudget next) {
+        if (!Objects.equals(next, budget)) {
+            Optional.ofNullable(budget).ifPresent(old -> old.leave(this));
+            Optional.ofNullable(next).ifPresent(joined -> joined.join(this));
+            budget = next;
         }
     }
 }

@@ -34,7 +34,7 @@ public final class Problems {
         if (refusal.retryAfterSeconds() > 0) {
             headers.set(HttpHeaders.RETRY_AFTER, Long.toString(refusal.retryAfterSeconds()));
         }
-        if (outcome == Outcome.REQUEST_TIMEOUT) {
+        if (outcome == Outcome.REQUEST_TIMEOUT || outcome == Outcome.QUOTA_EXCEEDED) {
             headers.set("x-should-retry", "false");
         }
         String message = refusal.message();

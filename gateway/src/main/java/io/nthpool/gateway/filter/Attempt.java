@@ -13,6 +13,7 @@ import io.nthpool.gateway.admission.Outcome;
 import io.nthpool.gateway.admission.Quota;
 import io.nthpool.gateway.admission.Refusal;
 import io.nthpool.gateway.admission.Slot;
+import io.nthpool.gateway.cache.CacheRules;
 import io.nthpool.gateway.config.Breaker;
 import io.nthpool.gateway.metrics.PoolMeters;
 import io.nthpool.gateway.proxy.ExchangeOwner;
@@ -47,8 +48,8 @@ final class Attempt implements ExchangeOwner {
         this.passage = passage;
         this.sending = passage.sending();
         this.slot = requireNonNull(passage.slot);
-        this.meters = passage.ticket().key().pool().meters();
-        this.learns = passage.ticket().key().pool().target().policy().learns();
+        this.meters = passage.pool().meters();
+        this.learns = passage.pool().target().policy().learns();
         this.breaker = breaker;
         this.done = done;
     }
@@ -61,7 +62,10 @@ final class Attempt implements ExchangeOwner {
     @Override
     public void sending(long now) {
         sentAt = now;
-        sending.attempts++;
+        if (sending.attempts++ == 0) {
+            passage.onQuota = false;
+            passage.ticket().key().usage().sent();
+        }
         slot.markSent();
     }
 
@@ -81,6 +85,13 @@ final class Attempt implements ExchangeOwner {
         }
         HttpHeaders headers = response.headers();
         HeaderRules.stripReserved(headers);
+        if (passage.fill != null && status != TOO_MANY_REQUESTS) {
+            passage.fill.answering(response);
+        }
+        if (passage.outdates != null && status < 400) {
+            passage.pool().cache().invalidate(passage.outdates);
+        }
+        headers.add(CacheRules.STATUS, passage.cacheStatus);
         headers.add(QUEUE_MS, String.valueOf(passage.queueMillis));
         headers.add(ATTEMPTS, Integer.toString(sending.attempts));
         return Outcome.FORWARDED;
@@ -113,6 +124,9 @@ final class Attempt implements ExchangeOwner {
         if (usage != null) {
             usage.feed(content.content());
         }
+        if (passage.fill != null) {
+            passage.fill.passing(content);
+        }
     }
 
     @Override
@@ -139,13 +153,14 @@ final class Attempt implements ExchangeOwner {
             long used = usage.finish(requireNonNull(passage.tokens), whole);
             slot.settle(used);
             meters.usedTokens(used);
+            passage.ticket().key().usage().usedTokens(used);
         }
         done.success();
     }
 
     private void report(Feedback.Verdict verdict, long latency, HttpResponse response) {
         if (learns) {
-            Quota quota = passage.ticket().key().pool().target().policy().followsHeaders()
+            Quota quota = passage.pool().target().policy().followsHeaders()
                     ? QuotaHeaders.read(response.headers(), Instant.now())
                     : Quota.UNKNOWN;
             // On a success, Retry-After is about polling that one resource.

@@ -3,8 +3,10 @@ package io.nthpool.gateway.filter;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.util.AsciiString;
+import io.nthpool.gateway.cache.CacheRules;
 import io.nthpool.gateway.proxy.HeaderRules;
 import io.nthpool.gateway.quota.TokenEstimate;
+import io.nthpool.gateway.signature.RequestSignature;
 import io.nthpool.model.Credentials;
 import io.nthpool.model.settings.PoolSettings;
 import io.nthpool.model.settings.Priority;
@@ -14,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What a request's headers say to the gateway, read in one pass. */
@@ -21,6 +24,9 @@ final class ControlHeaders {
     private static final AsciiString KEY = AsciiString.cached("X-Nthpool-Key");
     private static final AsciiString X_API_KEY = AsciiString.cached("x-api-key");
     private static final AsciiString API_KEY = AsciiString.cached("api-key");
+    private static final Pattern FLAG = Pattern.compile("(?i)true|false|1|0");
+    private static final Pattern POSITIVE = Pattern.compile("0*+[1-9]\\d*+");
+    private static final Pattern IDEMPOTENCY_KEY = Pattern.compile("[ -~]{1,255}");
 
     @Nullable
     String host;
@@ -28,7 +34,11 @@ final class ControlHeaders {
     @Nullable
     Priority priority;
 
-    long tokens = Ticket.UNDECLARED;
+    private @Nullable Long tokens;
+    private int cacheTtl;
+    private @Nullable RequestSignature signature;
+    private @Nullable Boolean async;
+    private @Nullable String idempotencyKey;
     private @Nullable String ownKey;
     private @Nullable String vendorKey;
     private long queueTimeoutMillis = -1;
@@ -51,6 +61,10 @@ final class ControlHeaders {
     @Nullable
     String key() {
         return ownKey != null ? ownKey : vendorKey;
+    }
+
+    Asks asks() {
+        return seen == null ? Asks.NOTHING : new Asks(tokens, cacheTtl, signature, async, idempotencyKey);
     }
 
     long waitBudgetMillis(int poolDefault) {
@@ -87,17 +101,33 @@ final class ControlHeaders {
                 priority = priority(value);
             }
             case "async" -> {
-                if (!value.equalsIgnoreCase("false")) {
-                    throw notAvailable("X-Nthpool-Async");
-                }
+                requireFirst(option, "X-Nthpool-Async");
+                require(FLAG.matcher(value).matches(), "X-Nthpool-Async must be true or false");
+                async = value.equalsIgnoreCase("true") || value.equals("1");
             }
-            case "cache-ttl" -> throw notAvailable("X-Nthpool-Cache-TTL");
-            case "signature" -> throw notAvailable("X-Nthpool-Signature");
+            case "cache-ttl" -> {
+                requireFirst(option, "X-Nthpool-Cache-TTL");
+                require(
+                        POSITIVE.matcher(value).matches(),
+                        "X-Nthpool-Cache-TTL must be a whole number of seconds, 1 or more");
+                cacheTtl = (int) count(value, "X-Nthpool-Cache-TTL", CacheRules.MAX_TTL_SECONDS);
+            }
+            case "signature" -> {
+                requireFirst(option, "X-Nthpool-Signature");
+                signature = RequestSignature.parse(value);
+                require(signature != null, "X-Nthpool-Signature must be t=<unix seconds>,v1=<64 hex digits>");
+            }
             case "tokens" -> {
                 requireFirst(option, "X-Nthpool-Tokens");
                 tokens = count(value, "X-Nthpool-Tokens", TokenEstimate.MAX);
             }
-            case "idempotency-key" -> throw notAvailable("X-Nthpool-Idempotency-Key");
+            case "idempotency-key" -> {
+                requireFirst(option, "X-Nthpool-Idempotency-Key");
+                require(
+                        IDEMPOTENCY_KEY.matcher(value).matches(),
+                        "X-Nthpool-Idempotency-Key must be 1 to 255 printable ASCII characters");
+                idempotencyKey = value;
+            }
             default -> {
                 // Not an instruction. It is dropped with the rest.
             }
@@ -157,7 +187,9 @@ final class ControlHeaders {
         return Refused.badRequest(name + " is given more than once");
     }
 
-    private static Refused notAvailable(String name) {
-        return Refused.badRequest(name + " asks for a feature that this version does not have");
+    private static void require(boolean condition, String message) throws Refused {
+        if (!condition) {
+            throw Refused.badRequest(message);
+        }
     }
 }

@@ -37,7 +37,13 @@ public final class FilterChains {
     public FilterChains(
             Catalog catalog, Cluster cluster, String domain, MeterRegistry registry, @Nullable AccessLog accessLog) {
         List<GlobalFilter> rest = List.of(
-                new OwnerFilter(cluster, catalog), new TokenFilter(), new AdmissionFilter(), new ForwardFilter());
+                new OwnerFilter(cluster, catalog),
+                new SignatureFilter(),
+                new QuotaFilter(),
+                new CacheFilter(),
+                new TokenFilter(),
+                new AdmissionFilter(),
+                new ForwardFilter());
         this.callers = new Chain(new IdentifyFilter(catalog, domain), rest);
         this.peers = new Chain(new PeerFilter(catalog, cluster), rest);
         this.outcomes = new Outcomes(registry, accessLog);

@@ -32,7 +32,7 @@ final class ForwardFilter implements GlobalFilter {
     @Override
     public Mono<Void> filter(ServerWebExchange exchange, GatewayFilterChain chain) {
         Passage passage = Passage.of(exchange);
-        LivePool pool = passage.ticket().key().pool();
+        LivePool pool = passage.pool();
         Breaker breaker = pool.target().breaker();
         if (breaker != null && !breaker.tryPermit()) {
             return passage.turnAway(breaker.refusal());
@@ -65,7 +65,7 @@ final class ForwardFilter implements GlobalFilter {
         target.heldHeaders().forEach(held -> headers.set(held.getKey(), held.getValue()));
         headers.add(VIA, VIA_BY_PROTOCOL.get(passage.ticket().protocol()));
         if (target.settings().retry().enabled() && HttpUtil.getContentLength(request, 0L) <= RequestBody.MAX_HELD) {
-            passage.call().body().keepForReplay(pool.tenant().readAhead());
+            passage.call().body().keepForReplay(pool.tenant().memory());
         }
         return new Passage.Sending(target, requireNonNull(passage.slot).grantedAt());
     }

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
+import io.nthpool.gateway.admission.Claim;
 import io.nthpool.gateway.admission.Outcome;
 import io.nthpool.gateway.admission.Refusal;
 import io.nthpool.gateway.config.Catalog;
@@ -11,6 +12,7 @@ import io.nthpool.gateway.config.LiveKey;
 import io.nthpool.gateway.listener.Call;
 import io.nthpool.gateway.proxy.HeaderRules;
 import io.nthpool.model.cluster.Heartbeat;
+import io.nthpool.model.settings.Plan;
 import io.nthpool.model.settings.Priority;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -64,23 +66,30 @@ final class IdentifyFilter implements GlobalFilter {
         }
         LiveKey key = findKey(passage, domain.subdomainOf(host), control.key());
         RequestTargets.check(request.uri());
+        Asks asks = control.asks();
+        if (key.settings().requireSignature() && asks.signature() == null) {
+            key.usage().refused();
+            throw new Refused(SignatureFilter.MISSING);
+        }
         Priority own = key.settings().priority();
-        long budget =
-                control.waitBudgetMillis(key.pool().target().settings().queue().timeoutMs());
+        long budget = Plan.cut(
+                (int) control.waitBudgetMillis(
+                        key.pool().target().settings().queue().timeoutMs()),
+                key.pool().tenant().plan().maxQueueTimeoutMs());
         return new Ticket(
                 key,
-                control.priority == null ? own : control.priority.atMost(own),
+                Claim.Rank.of(control.priority == null ? own : control.priority.atMost(own)),
                 call.arrivedAt(),
                 MILLISECONDS.toNanos(budget),
                 call.protocol(),
                 Ticket.FROM_CALLER,
-                control.tokens);
+                asks);
     }
 
     private LiveKey findKey(Passage passage, @Nullable String subdomain, @Nullable String secret) throws Refused {
         if (subdomain != null) {
-            passage.pool = catalog.poolAt(subdomain);
-            if (passage.pool == null) {
+            passage.addressed = catalog.poolAt(subdomain);
+            if (passage.addressed == null) {
                 throw new Refused(UNKNOWN_POOL);
             }
         }
@@ -88,10 +97,10 @@ final class IdentifyFilter implements GlobalFilter {
             throw new Refused(NO_KEY);
         }
         LiveKey key = catalog.key(secret);
-        if (key == null || (subdomain != null && !key.pool().equals(passage.pool))) {
+        if (key == null || (subdomain != null && !key.pool().equals(passage.addressed))) {
             throw new Refused(WRONG_KEY);
         }
-        passage.pool = key.pool();
+        passage.addressed = key.pool();
         return key;
     }
 

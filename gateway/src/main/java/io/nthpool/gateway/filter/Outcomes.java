@@ -25,7 +25,10 @@ final class Outcomes {
     }
 
     void record(Passage passage) {
-        LivePool pool = passage.pool;
+        if (passage.ticket != null && passage.outcome.isRefusal()) {
+            passage.ticket.key().usage().refused();
+        }
+        LivePool pool = passage.addressed;
         if (pool != null) {
             pool.meters().ended(passage.outcome);
         } else {

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpResponse;
+import io.netty.util.AsciiString;
 import io.nthpool.gateway.admission.Outcome;
 import io.nthpool.gateway.admission.Refusal;
 import io.nthpool.gateway.cluster.Cluster;
@@ -31,8 +32,14 @@ import reactor.core.publisher.MonoSink;
  * never circle.
  */
 final class OwnerFilter implements GlobalFilter {
+    /** Tells the gateway that the caller reached what an answer counts as. The caller never sees it. */
+    static final AsciiString OUTCOME = AsciiString.cached("X-Nthpool-Outcome");
+
     /** The owner's own timeouts should be the ones that the caller hears of. */
     private static final long SLACK_NANOS = Duration.ofSeconds(3).toNanos();
+
+    /** For an owner that reads the whole body, or stores something, outside both of the pool's timeouts. */
+    private static final long PREPARATION_NANOS = Duration.ofSeconds(75).toNanos();
 
     private static final Refusal OWNER_FAILED = Outcome.UPSTREAM_FAILED.because(
             "The gateway that had this request failed; the upstream may have received it");
@@ -50,12 +57,15 @@ final class OwnerFilter implements GlobalFilter {
         Passage passage = Passage.of(exchange);
         Ticket ticket = passage.ticket();
         LivePool pool = ticket.key().pool();
+        passage.closeFill(true);
+        passage.passedOn = false;
         passage.turn = pool.gate().turn();
         passage.reroute = () -> filter(exchange, chain);
         RemoteOwner owner = cluster.remoteOwner(pool);
         if (owner == null || owner.epoch() <= ticket.epoch()) {
             return chain.filter(exchange);
         }
+        passage.passedOn = true;
         return Mono.<Boolean>create(sink -> new Hop(passage, owner, sink).start())
                 .flatMap(unreachable -> passage.reroute.get());
     }
@@ -82,7 +92,9 @@ final class OwnerFilter implements GlobalFilter {
                     MILLISECONDS.toNanos(ticket.key().pool().target().settings().requestTimeoutMs());
             long now = System.nanoTime();
             long waitLeft = Math.max(0, ticket.arrivedAt() + ticket.budgetNanos() - now);
-            Exchange.Terms terms = new Exchange.Terms(now, waitLeft + timeout + SLACK_NANOS, Exchange.Kind.HOP);
+            boolean isPlain = ticket.asks().signature() == null;
+            Exchange.Terms terms = new Exchange.Terms(
+                    now, waitLeft + timeout + (isPlain ? SLACK_NANOS : PREPARATION_NANOS), Exchange.Kind.HOP);
             new Exchange(passage.call(), owner.peer().destination(), terms, this).start();
         }
 
@@ -94,8 +106,11 @@ final class OwnerFilter implements GlobalFilter {
             headers.remove(Call.REQUEST_ID);
             String queued = headers.get(Attempt.QUEUE_MS);
             passage.queueMillis = queued == null ? null : Long.valueOf(queued);
-            String error = headers.get(Problems.ERROR_HEADER);
-            return error == null ? Outcome.FORWARDED : Outcome.withCode(error);
+            String code = headers.get(Problems.ERROR_HEADER, headers.get(OUTCOME, ""));
+            if (passage.ticket().epoch() == Ticket.FROM_CALLER) {
+                headers.remove(OUTCOME);
+            }
+            return code.isEmpty() ? Outcome.FORWARDED : Outcome.withCode(code);
         }
 
         @Override

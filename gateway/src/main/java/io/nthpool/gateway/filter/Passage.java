@@ -4,12 +4,19 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.util.AsciiString;
 import io.nthpool.gateway.admission.Outcome;
 import io.nthpool.gateway.admission.Refusal;
 import io.nthpool.gateway.admission.Slot;
+import io.nthpool.gateway.cache.CacheRules;
+import io.nthpool.gateway.cache.Fill;
 import io.nthpool.gateway.config.LivePool;
+import io.nthpool.gateway.config.LiveTenant;
 import io.nthpool.gateway.config.Target;
 import io.nthpool.gateway.exchange.CallExchange;
+import io.nthpool.gateway.exchange.StoredAnswer;
 import io.nthpool.gateway.listener.Call;
 import io.nthpool.gateway.quota.TokenEstimate;
 import java.util.function.Consumer;
@@ -30,7 +37,7 @@ final class Passage extends CallExchange implements Call.Observer {
 
     /** The pool that the request counts for, known even if its key is then refused. */
     @Nullable
-    LivePool pool;
+    LivePool addressed;
     /** Set by the first filter. */
     @Nullable
     Ticket ticket;
@@ -38,6 +45,24 @@ final class Passage extends CallExchange implements Call.Observer {
     long turn;
     /** Routes the request again, from the owner filter on. */
     Supplier<Mono<Void>> reroute = Mono::empty;
+
+    /** Whether it has gone to another gateway. */
+    boolean passedOn;
+
+    boolean signatureSpent;
+
+    /** Whether it has been counted against the tenant's monthly requests, and is yet to be sent. */
+    boolean onQuota;
+
+    AsciiString cacheStatus = CacheRules.Use.BYPASS.status();
+
+    /** Where its answer is to be stored. */
+    @Nullable
+    Fill fill;
+
+    /** The target whose cached answers its success outdates. */
+    @Nullable
+    String outdates;
 
     @Nullable
     Slot slot;
@@ -88,6 +113,31 @@ final class Passage extends CallExchange implements Call.Observer {
         return requireNonNull(ticket);
     }
 
+    LivePool pool() {
+        return ticket().key().pool();
+    }
+
+    LiveTenant tenant() {
+        return pool().tenant();
+    }
+
+    /** Gives an answer that is neither the upstream's nor a refusal. */
+    Mono<Void> answer(HttpResponseStatus status, HttpHeaders headers, byte[] body, Outcome as) {
+        if (ticket().epoch() != Ticket.FROM_CALLER) {
+            headers.add(OwnerFilter.OUTCOME, as.code());
+        }
+        StoredAnswer.send(call(), status, headers, body, as, tenant().memory());
+        return Mono.empty();
+    }
+
+    /** Lets those who wait to share its answer go on. */
+    void closeFill(boolean givenUp) {
+        if (fill != null) {
+            fill.close(givenUp);
+            fill = null;
+        }
+    }
+
     Sending sending() {
         return requireNonNull(sending);
     }
@@ -128,6 +178,13 @@ final class Passage extends CallExchange implements Call.Observer {
     @Override
     public void ended(Outcome outcome) {
         this.outcome = outcome;
+        closeFill(outcome == Outcome.CALLER_GONE);
+        if (onQuota) {
+            tenant().requests().giveBack();
+        }
+        if (ticket != null && !passedOn) {
+            pool().ended(outcome);
+        }
         onEnd.accept(this);
     }
 }

@@ -1,9 +1,9 @@
 package io.nthpool.gateway.filter;
 
+import io.nthpool.gateway.admission.Claim;
 import io.nthpool.gateway.admission.Outcome;
 import io.nthpool.gateway.config.Catalog;
 import io.nthpool.gateway.config.LiveKey;
-import io.nthpool.model.settings.Priority;
 import java.util.UUID;
 
 /**
@@ -13,26 +13,18 @@ import java.util.UUID;
  * @param protocol the caller's HTTP version
  * @param epoch that the last gateway routed by, or {@link #FROM_CALLER}
  */
-record Ticket(
-        LiveKey key,
-        Priority priority,
-        long arrivedAt,
-        long budgetNanos,
-        String protocol,
-        long epoch,
-        long declaredTokens) {
+record Ticket(LiveKey key, Claim.Rank rank, long arrivedAt, long budgetNanos, String protocol, long epoch, Asks asks) {
     static final long FROM_CALLER = -1;
-    static final long UNDECLARED = -1;
 
     /** For the hop. Time travels as a duration, since nodes share no clock. */
     String encode(long routedByEpoch, long configVersion) {
-        return key.id() + " " + priority + " " + (System.nanoTime() - arrivedAt) + " " + budgetNanos + " " + protocol
-                + " " + routedByEpoch + " " + configVersion + " " + declaredTokens;
+        return key.id() + " " + rank + " " + (System.nanoTime() - arrivedAt) + " " + budgetNanos + " " + protocol + " "
+                + routedByEpoch + " " + configVersion + " " + asks.encode();
     }
 
     /** @param now when the hop reached this node */
     static Ticket decode(String text, Catalog catalog, long now) throws Refused {
-        String[] fields = text.split(" ", -1);
+        String[] fields = text.split(" ", 8);
         LiveKey key = catalog.key(UUID.fromString(fields[0]));
         if (key == null) {
             throw new Refused(
@@ -42,11 +34,11 @@ record Ticket(
         }
         return new Ticket(
                 key,
-                Priority.valueOf(fields[1]),
+                Claim.Rank.valueOf(fields[1]),
                 now - Long.parseLong(fields[2]),
                 Long.parseLong(fields[3]),
                 fields[4],
                 Long.parseLong(fields[5]),
-                Long.parseLong(fields[7]));
+                Asks.decode(fields[7]));
     }
 }

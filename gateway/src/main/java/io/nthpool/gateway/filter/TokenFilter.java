@@ -1,12 +1,9 @@
 package io.nthpool.gateway.filter;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import io.netty.handler.codec.http.HttpUtil;
-import io.nthpool.gateway.config.LivePool;
 import io.nthpool.gateway.listener.Call;
+import io.nthpool.gateway.listener.RequestBody;
 import io.nthpool.gateway.quota.TokenEstimate;
-import java.util.concurrent.Future;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.cloud.gateway.filter.GlobalFilter;
 import org.springframework.web.server.ServerWebExchange;
@@ -20,34 +17,19 @@ final class TokenFilter implements GlobalFilter {
     @Override
     public Mono<Void> filter(ServerWebExchange exchange, GatewayFilterChain chain) {
         Passage passage = Passage.of(exchange);
-        Ticket ticket = passage.ticket();
-        LivePool pool = ticket.key().pool();
-        if (passage.tokens != null || !pool.gate().countsTokens()) {
+        if (passage.tokens != null || !passage.pool().gate().countsTokens()) {
             return chain.filter(exchange);
         }
-        if (ticket.declaredTokens() != Ticket.UNDECLARED) {
-            passage.tokens = TokenEstimate.declared(ticket.declaredTokens());
+        Long declared = passage.ticket().asks().tokens();
+        if (declared != null) {
+            passage.tokens = TokenEstimate.declared(declared);
             return chain.filter(exchange);
         }
         Call call = passage.call();
-        return Mono.<Boolean>create(sink -> {
-                    Future<?> timer = call.body().isComplete()
-                            ? null
-                            : call.loop().schedule(() -> sink.success(true), PATIENCE_MILLIS, MILLISECONDS);
-                    sink.onDispose(() -> {
-                        if (timer != null) {
-                            timer.cancel(false);
-                        }
-                    });
-                    call.hold(sink::success);
-                    call.inviteBody();
-                    call.body().gather(pool.tenant().readAhead(), () -> sink.success(true));
-                })
-                .flatMap(gathered -> {
-                    long length = HttpUtil.getContentLength(
-                            call.request(), call.body().bytesReceived());
-                    passage.tokens = TokenEstimate.of(length, call.body().peek());
-                    return chain.filter(exchange);
-                });
+        return WholeBody.gather(passage, RequestBody.MAX_HELD, PATIENCE_MILLIS).flatMap(inTime -> {
+            long length = HttpUtil.getContentLength(call.request(), call.body().bytesReceived());
+            passage.tokens = TokenEstimate.of(length, call.body().peek());
+            return chain.filter(exchange);
+        });
     }
 }

@@ -33,6 +33,9 @@ public final class Call {
     private static final Refusal BODY_MALFORMED =
             Outcome.BAD_REQUEST.because("The request's chunked framing is malformed");
 
+    private static final int CALL_BYTES = 4096;
+    private static final int HEADER_BYTES = 128;
+
     /** The part of the gateway that has the call in hand. */
     public interface Holder {
         /** Nobody waits for this request's answer any more, or the request can never be completed. */
@@ -101,6 +104,16 @@ public final class Call {
     /** On the scale of {@link System#nanoTime}. */
     public long arrivedAt() {
         return arrivedAt;
+    }
+
+    /** About what the call, its connection and its head take up in memory. */
+    public long headBytes() {
+        long bytes = CALL_BYTES + target.length();
+        for (var headers = request.headers().iteratorCharSequence(); headers.hasNext(); ) {
+            var header = headers.next();
+            bytes += HEADER_BYTES + header.getKey().length() + header.getValue().length();
+        }
+        return bytes;
     }
 
     /** The caller's protocol version, as {@code Via} writes it. */

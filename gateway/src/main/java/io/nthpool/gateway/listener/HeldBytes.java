@@ -23,11 +23,11 @@ final class HeldBytes {
     private static final int MIN_BLOCK = 512;
 
     private final Deque<ByteBuf> pieces = new ArrayDeque<>(2);
-    private @Nullable ReadAheadBudget budget;
+    private @Nullable MemoryBudget budget;
     private long charged;
 
     /** @param extra bytes that are held on its behalf elsewhere */
-    void moveTo(ReadAheadBudget target, int extra) {
+    void moveTo(MemoryBudget target, int extra) {
         List<ByteBuf> loose = List.copyOf(pieces);
         pieces.clear();
         budget = target;

@@ -34,6 +34,7 @@ public final class RequestBody {
     private @Nullable LastHttpContent end;
     private @Nullable Sink sink;
     private @Nullable Runnable onGathered;
+    private int gatherLimit;
     private boolean windowOpen;
     private long received;
     private boolean discarding;
@@ -56,7 +57,7 @@ public final class RequestBody {
     }
 
     /** Starts reading ahead. False if the budget cannot take even the part that has come already. */
-    public boolean readAhead(ReadAheadBudget budget) {
+    public boolean readAhead(MemoryBudget budget) {
         if (isEmpty() || unsent.isBudgeted()) {
             return true;
         }
@@ -68,10 +69,15 @@ public final class RequestBody {
         return true;
     }
 
-    /** Reads ahead, and calls back once when it has all of the body or all that it may hold. */
-    public void gather(ReadAheadBudget budget, Runnable callback) {
+    /**
+     * Reads ahead, and calls back once when it has all of the body or all that it may hold.
+     *
+     * @param limit one above {@link #MAX_HELD} is for a body that is needed whole, and may use all of the budget
+     */
+    public void gather(MemoryBudget budget, int limit, Runnable callback) {
         onGathered = callback;
-        if (isComplete() || !readAhead(budget)) {
+        gatherLimit = limit;
+        if (!readAhead(budget)) {
             gathered();
         } else {
             noticeChange();
@@ -84,7 +90,7 @@ public final class RequestBody {
     }
 
     /** Keeps what is sent from now on, while it is at most 1 MiB and the budget has room. */
-    public void keepForReplay(ReadAheadBudget budget) {
+    public void keepForReplay(MemoryBudget budget) {
         sent = new HeldBytes();
         sent.moveTo(budget, 0);
     }
@@ -186,6 +192,9 @@ public final class RequestBody {
         }
         if (sink != null) {
             return unsent.isEmpty() && sink.isReady();
+        }
+        if (onGathered != null && gatherLimit > MAX_HELD) {
+            return received <= gatherLimit && !unsent.isOverBudget();
         }
         if (unsent.isBudgeted()) {
             return (onGathered != null || !connection.isHttp2()) && received <= MAX_HELD && unsent.mayGrow();

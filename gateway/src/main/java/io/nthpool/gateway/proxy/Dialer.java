@@ -35,7 +35,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
-import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Opens connections: resolves the name, checks each address, tries them in turn, and shakes hands. */
@@ -64,13 +63,10 @@ public final class Dialer implements AutoCloseable {
                 .ttl(0, MAX_DNS_TTL_SECONDS));
     }
 
-    /** A client context that trusts what the factory trusts, or the JVM's authorities, and checks the server's name. */
-    public static SslContext verifying(@Nullable TrustManagerFactory trust) {
+    /** Makes a client context check the server's name. */
+    public static SslContext verifying(SslContextBuilder client) {
         try {
-            return SslContextBuilder.forClient()
-                    .trustManager(trust)
-                    .endpointIdentificationAlgorithm("HTTPS")
-                    .build();
+            return client.endpointIdentificationAlgorithm("HTTPS").build();
         } catch (SSLException e) {
             throw new UncheckedIOException(e);
         }

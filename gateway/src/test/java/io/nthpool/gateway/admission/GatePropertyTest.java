@@ -48,7 +48,7 @@ class GatePropertyTest {
         private final List<Key> keys = new ArrayList<>();
         private final List<Request> waiting = new ArrayList<>();
         private final List<Request> running = new ArrayList<>();
-        private Gate.Settings settings = new Gate.Settings(0, 0, null);
+        private Gate.Settings settings = new Gate.Settings(Policy.fixed(0), 0, null, null);
         private int elsewhere;
 
         Run(SplittableRandom random) {
@@ -106,9 +106,10 @@ class GatePropertyTest {
 
         private void edit() {
             settings = new Gate.Settings(
-                    1 + random.nextInt(6),
+                    Policy.fixed(1 + random.nextInt(6)),
                     random.nextInt(25),
-                    random.nextInt(10) == 0 ? Outcome.POOL_PAUSED.because("paused") : null);
+                    random.nextInt(10) == 0 ? Outcome.POOL_PAUSED.because("paused") : null,
+                    null);
             gate.configure(settings);
         }
 
@@ -120,7 +121,7 @@ class GatePropertyTest {
             request.due = clock.now() + budget;
             Outcome expected = expectedRefusal(request.key, budget);
             Admission admission = gate.enter(
-                    new Claim(request.key.lane, request.priority, clock.now(), budget, gate.turn()),
+                    new Claim(request.key.lane, Claim.Rank.of(request.priority), clock.now(), budget, gate.turn(), 0),
                     decision -> decided(request, decision));
             assertThat(admission instanceof Refusal refusal ? refusal.outcome() : null)
                     .isEqualTo(expected);

@@ -2,7 +2,6 @@ package io.nthpool.gateway.admission;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.nthpool.model.settings.Priority;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -19,7 +18,7 @@ class GateTest {
 
         Request(Lane lane, long budgetMillis) {
             state = gate.enter(
-                    new Claim(lane, Priority.NORMAL, clock.now(), budgetMillis * 1_000_000, gate.turn()),
+                    new Claim(lane, Claim.Rank.NORMAL, clock.now(), budgetMillis * 1_000_000, gate.turn(), 0),
                     decision -> state = decision);
         }
 
@@ -34,7 +33,7 @@ class GateTest {
 
     @BeforeEach
     void limitOneDepthTwo() {
-        gate.configure(new Gate.Settings(1, 2, null));
+        gate.configure(new Gate.Settings(Policy.fixed(1), 2, null, null));
         gate.takeCharge(Gate.Elsewhere.NOTHING);
     }
 
@@ -111,14 +110,14 @@ class GateTest {
 
     @Test
     void aRequestRoutedBeforeAMoveIsNotStrandedAfterIt() {
-        Claim stale = new Claim(lane, Priority.NORMAL, clock.now(), 1_000_000_000, gate.turn());
+        Claim stale = new Claim(lane, Claim.Rank.NORMAL, clock.now(), 1_000_000_000, gate.turn(), 0);
         gate.standBy();
         assertThat(gate.enter(stale, decision -> {})).isEqualTo(Decision.Reroute.INSTANCE);
     }
 
     @Test
     void anEarlierOwnersRequestsCountAgainstThePoolAndTheKey() {
-        gate.configure(new Gate.Settings(3, 5, null));
+        gate.configure(new Gate.Settings(Policy.fixed(3), 5, null, null));
         gate.cap(lane, 2, Lane.NO_CAP);
         gate.takeCharge(new Gate.Elsewhere(2, Map.of(lane, 2)));
         Request capped = new Request(lane, 1000);

@@ -6,7 +6,6 @@ import io.nthpool.model.node.PoolLoad;
 import io.nthpool.model.settings.PoolSettings;
 import io.nthpool.model.settings.PoolSettings.Concurrency;
 import io.nthpool.model.settings.PoolSettings.Rpm;
-import io.nthpool.model.settings.Priority;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,7 +26,13 @@ class RateAndLearningTest {
 
         Request(long budgetMillis, long tokens, boolean retry) {
             state = gate.enter(
-                    new Claim(lane, Priority.NORMAL, clock.now(), budgetMillis * 1_000_000, gate.turn(), tokens, retry),
+                    new Claim(
+                            lane,
+                            retry ? Claim.Rank.RETRY : Claim.Rank.NORMAL,
+                            clock.now(),
+                            budgetMillis * 1_000_000,
+                            gate.turn(),
+                            tokens),
                     decision -> state = decision);
         }
 
@@ -205,7 +210,10 @@ class RateAndLearningTest {
 
     private void open(Concurrency.Mode mode, int max, Rpm rpm, Integer tokens) {
         gate.configure(new Gate.Settings(
-                new Policy(new Concurrency(mode, max, 1, PoolSettings.OnAbandon.ABORT, null), rpm, tokens), 100, null));
+                new Policy(new Concurrency(mode, max, 1, PoolSettings.OnAbandon.ABORT, null), rpm, tokens),
+                100,
+                null,
+                null));
         gate.takeCharge(Gate.Elsewhere.NOTHING);
     }
 

@@ -1,7 +1,9 @@
 package io.nthpool.model.node;
 
 import io.nthpool.model.cluster.Placement;
+import io.nthpool.model.settings.BudgetMode;
 import io.nthpool.model.settings.KeySettings;
+import io.nthpool.model.settings.Plan;
 import io.nthpool.model.settings.PoolSettings;
 import java.time.Duration;
 import java.util.List;
@@ -13,13 +15,14 @@ import org.jspecify.annotations.Nullable;
  * With nothing in it, it shows that the stream is alive.
  *
  * @param snapshot whether this is everything, so that whatever it leaves out is gone
- * @param removed ids of deleted tenants, pools and keys
+ * @param removed ids of deleted tenants, budgets, pools and keys
  */
 public record ConfigUpdate(
         boolean snapshot,
         long since,
         long version,
         List<TenantConfig> tenants,
+        List<BudgetConfig> budgets,
         List<PoolConfig> pools,
         List<KeyConfig> keys,
         List<GroupConfig> groups,
@@ -28,15 +31,34 @@ public record ConfigUpdate(
     /** A stream is never silent for longer than this. */
     public static final Duration KEEP_ALIVE = Duration.ofSeconds(1);
 
-    public record TenantConfig(UUID id, String name, List<String> allowedNetworks) {}
+    public record TenantConfig(UUID id, String name, List<String> allowedNetworks, Plan plan) {}
 
-    /** @param settings with the real values of {@code upstream.headers} */
-    public record PoolConfig(UUID id, UUID tenant, String name, String subdomain, PoolSettings settings) {}
-
-    public record KeyConfig(UUID id, UUID pool, String hash, KeySettings settings) {}
+    /** @param pinned the sum of its pools' shares */
+    public record BudgetConfig(UUID id, UUID tenant, String name, BudgetMode mode, int limit, int pinned) {}
 
     /**
-     * @param id the id of the group's pool
+     * @param settings with their secrets, and not cut to the plan
+     * @param purges rises when the pool's cache is to be emptied
+     */
+    public record PoolConfig(
+            UUID id,
+            UUID tenant,
+            @Nullable UUID budget,
+            String name,
+            String subdomain,
+            PoolSettings settings,
+            long purges) {}
+
+    public record KeyConfig(UUID id, UUID pool, String hash, String signingSecret, KeySettings settings) {
+        /** Leaves out the secret. */
+        @Override
+        public String toString() {
+            return id.toString();
+        }
+    }
+
+    /**
+     * @param id the id of the pool. The pools of a budget are placed alike
      * @param quarantineMs for how much longer the group admits nothing, after the unclean loss of its gateway
      * @param learned as an owner last reported it; null if none ever has
      */

@@ -2,12 +2,14 @@ package io.nthpool.model.node;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a pool's gateway reports about it.
  *
  * @param circuit the breaker's state, if it is enabled
+ * @param outcomes how the requests that this gateway saw to have ended, by code
  */
 public record PoolLoad(
         int inFlight,
@@ -16,6 +18,7 @@ public record PoolLoad(
         @Nullable Integer rpmLimit,
         @Nullable String circuit,
         List<LimitChange> limitChanges,
+        Map<String, Long> outcomes,
         Learned learned) {
     /** @param of {@code concurrency} or {@code rpm} */
     public record LimitChange(Instant at, String of, int from, int to, String reason) {}

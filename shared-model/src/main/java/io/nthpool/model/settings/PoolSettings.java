@@ -46,12 +46,20 @@ public record PoolSettings(
             }
             """;
 
-    public PoolSettings withHeaders(Map<String, String> headers) {
-        return withUpstream(upstream.url(), headers);
+    public PoolSettings withLimits(Concurrency slots, Queue waiting, int timeoutMs, Rpm rate) {
+        return new PoolSettings(
+                upstream, slots, waiting, timeoutMs, rate, tpm, retry, breaker, cache, async, budget, paused);
     }
 
-    public PoolSettings withUpstream(String url, Map<String, String> headers) {
-        Upstream changed = new Upstream(url, headers, upstream.keepAlive(), upstream.tls());
+    public PoolSettings withShare(@Nullable String of, int share) {
+        Concurrency slots = new Concurrency(
+                concurrency.mode(), share, concurrency.min(), concurrency.onAbandon(), concurrency.tuning());
+        return new PoolSettings(
+                upstream, slots, queue, requestTimeoutMs, rpm, tpm, retry, breaker, cache, async, of, paused);
+    }
+
+    public PoolSettings withUpstream(String url, Map<String, String> headers, @Nullable Tls tls) {
+        Upstream changed = new Upstream(url, headers, upstream.keepAlive(), tls);
         return new PoolSettings(
                 changed, concurrency, queue, requestTimeoutMs, rpm, tpm, retry, breaker, cache, async, budget, paused);
     }
@@ -73,11 +81,21 @@ public record PoolSettings(
     public record Tls(
             @Nullable String caPem,
             @Nullable String certPem,
-            @Nullable String keyPem) {}
+            @Nullable String keyPem) {
+        public Tls withKey(@Nullable String key) {
+            return new Tls(caPem, certPem, key);
+        }
+
+        /** Leaves out the secret. */
+        @Override
+        public String toString() {
+            return "tls";
+        }
+    }
 
     public record Concurrency(
             Concurrency.Mode mode,
-            @NotNull @Min(1) @Max(MAX_COUNT) Integer max,
+            @NotNull @Min(0) @Max(MAX_COUNT) Integer max,
             @Min(1) @Max(MAX_COUNT) int min,
             OnAbandon onAbandon,
 
@@ -87,6 +105,11 @@ public record PoolSettings(
             FIXED,
             ADAPTIVE,
             GRADIENT
+        }
+
+        /** With this maximum, and a minimum that is not above it. */
+        public Concurrency upTo(int most) {
+            return new Concurrency(mode, most, Math.max(1, Math.min(min, most)), onAbandon, tuning);
         }
     }
 

@@ -1,0 +1,16 @@
+package io.nthpool.control.api;
+
+import io.nthpool.model.settings.UpstreamUrl;
+
+public final class Urls {
+    private Urls() {}
+
+    /** @throws ApiException 422 */
+    public static UpstreamUrl require(String field, String url) {
+        try {
+            return UpstreamUrl.parse(url);
+        } catch (IllegalArgumentException e) {
+            throw ApiException.invalid(field, String.valueOf(e.getMessage()));
+        }
+    }
+}

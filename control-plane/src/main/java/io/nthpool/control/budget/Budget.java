@@ -1,0 +1,67 @@
+package io.nthpool.control.budget;
+
+import io.nthpool.control.api.Ids;
+import io.nthpool.control.pool.Seats;
+import io.nthpool.model.node.ConfigUpdate;
+import io.nthpool.model.settings.BudgetMode;
+import jakarta.persistence.Entity;
+import jakarta.persistence.EnumType;
+import jakarta.persistence.Enumerated;
+import jakarta.persistence.Id;
+import java.util.UUID;
+
+@Entity
+class Budget {
+    @Id
+    private UUID id;
+
+    private UUID tenantId;
+    private String name;
+
+    @Enumerated(EnumType.STRING)
+    private BudgetMode mode;
+
+    private int slots;
+    private long revision;
+
+    protected Budget() {}
+
+    /** Not complete until it has been revised. */
+    Budget(UUID tenantId, String name) {
+        this.id = Ids.next();
+        this.tenantId = tenantId;
+        this.name = name;
+        this.mode = BudgetMode.FIXED;
+    }
+
+    void revise(BudgetSettings settings, long revision) {
+        this.mode = settings.mode();
+        this.slots = settings.limit();
+        this.revision = revision;
+    }
+
+    UUID id() {
+        return id;
+    }
+
+    UUID tenantId() {
+        return tenantId;
+    }
+
+    long revision() {
+        return revision;
+    }
+
+    String path() {
+        return "budgets/" + name;
+    }
+
+    BudgetView view(Seats seats) {
+        return new BudgetView(name, new BudgetSettings(mode, slots, seats.shares(id)));
+    }
+
+    ConfigUpdate.BudgetConfig config(Seats seats) {
+        return new ConfigUpdate.BudgetConfig(
+                id, tenantId, name, mode, slots, (int) view(seats).settings().pinned());
+    }
+}

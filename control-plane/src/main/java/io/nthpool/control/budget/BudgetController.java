@@ -1,0 +1,89 @@
+package io.nthpool.control.budget;
+
+import io.nthpool.control.api.Body;
+import io.nthpool.control.api.Paging;
+import io.nthpool.control.api.Precondition;
+import io.nthpool.control.ledger.Writes;
+import io.nthpool.control.pool.PoolStatuses;
+import io.nthpool.control.tenant.TenantService;
+import io.nthpool.model.settings.Plan;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.media.Content;
+import io.swagger.v3.oas.annotations.media.Schema;
+import io.swagger.v3.oas.annotations.parameters.RequestBody;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.Map;
+import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PatchMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping("/api/v1/tenants/{tenant}/budgets")
+@Tag(name = "Budgets")
+public class BudgetController {
+    private final BudgetService budgets;
+    private final TenantService tenants;
+    private final PoolStatuses statuses;
+    private final Writes writes;
+
+    BudgetController(BudgetService budgets, TenantService tenants, PoolStatuses statuses, Writes writes) {
+        this.budgets = budgets;
+        this.tenants = tenants;
+        this.statuses = statuses;
+        this.writes = writes;
+    }
+
+    @GetMapping
+    @Operation(summary = "List a tenant's budgets")
+    public Paging.Page<BudgetView> listBudgets(@PathVariable String tenant, @ParameterObject Paging paging) {
+        return budgets.list(tenant, paging);
+    }
+
+    @GetMapping("/{budget}")
+    @Operation(summary = "Read a budget")
+    public ResponseEntity<BudgetView> getBudget(@PathVariable String tenant, @PathVariable String budget) {
+        return budgets.get(tenant, budget).answer();
+    }
+
+    @PutMapping("/{budget}")
+    @Operation(summary = "Create or replace a budget")
+    @RequestBody(content = @Content(schema = @Schema(implementation = BudgetSettings.class)))
+    public ResponseEntity<Writes.Stored<BudgetView>> putBudget(
+            @PathVariable String tenant, @PathVariable String budget, Body body, Precondition precondition) {
+        return writes.put(entry -> budgets.put(entry, tenant, budget, body, precondition));
+    }
+
+    @PatchMapping("/{budget}")
+    @Operation(summary = "Change a budget; a null share takes its pool out")
+    @RequestBody(content = @Content(schema = @Schema(type = "object")))
+    public ResponseEntity<Writes.Stored<BudgetView>> patchBudget(
+            @PathVariable String tenant, @PathVariable String budget, Body body, Precondition precondition) {
+        return writes.put(entry -> budgets.patch(entry, tenant, budget, body, precondition));
+    }
+
+    @DeleteMapping("/{budget}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    @Operation(summary = "Delete a budget that has no pools")
+    public ResponseEntity<Writes.Stored<Void>> deleteBudget(
+            @PathVariable String tenant, @PathVariable String budget, Precondition precondition) {
+        return writes.delete(entry -> budgets.delete(entry, tenant, budget, precondition));
+    }
+
+    @GetMapping("/{budget}/status")
+    @Operation(summary = "Read each pool's pin and the float that it holds, at most 1 s old")
+    public BudgetStatus getBudgetStatus(@PathVariable String tenant, @PathVariable String budget)
+            throws InterruptedException {
+        Plan plan = tenants.planOf(tenant).caps();
+        Map<String, PoolStatuses.PoolStatus> members =
+                statuses.inBudget(budgets.require(tenant, budget).id(), plan);
+        return BudgetStatus.of(budgets.get(tenant, budget).view().settings(), plan, members);
+    }
+}

@@ -1,0 +1,90 @@
+package io.nthpool.control.plan;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.nthpool.control.api.ApiException;
+import io.nthpool.control.api.Body;
+import io.nthpool.control.api.Names;
+import io.nthpool.control.api.Paging;
+import io.nthpool.control.api.Precondition;
+import io.nthpool.control.api.Revised;
+import io.nthpool.control.audit.AuditLog;
+import io.nthpool.control.ledger.Entry;
+import io.nthpool.model.settings.Plan;
+import java.util.Optional;
+import java.util.UUID;
+import org.springframework.stereotype.Service;
+
+@Service
+public class PlanService {
+    private static final String BUILT_IN = "unlimited";
+    private static final Body NO_CAPS = Body.of("{}");
+
+    private final Plans plans;
+    private final AuditLog audit;
+
+    PlanService(Plans plans, AuditLog audit) {
+        this.plans = plans;
+        this.audit = audit;
+    }
+
+    public Optional<PlanView> find(String name) {
+        return stored(name).map(StoredPlan::view);
+    }
+
+    Revised<PlanView> get(String name) {
+        StoredPlan plan = require(name);
+        return new Revised<>(plan.view(), plan.revision());
+    }
+
+    Paging.Page<PlanView> list(Paging paging) {
+        return paging.page(
+                plans.findByNameGreaterThanOrderByName(paging.afterName(), paging.fetch()).stream()
+                        .map(StoredPlan::view),
+                PlanView::name);
+    }
+
+    /** Each tenant on the plan has the change in its audit trail. */
+    Revised<PlanView> put(Entry entry, String name, Body body, Precondition precondition) {
+        Names.require("name", name, Names.MAX_LABEL);
+        Optional<StoredPlan> existing = stored(name);
+        precondition.check(existing.map(StoredPlan::revision).orElse(null));
+        Plan before = existing.map(plan -> plan.view().caps()).orElse(null);
+        Plan caps = body.without("name").bind(Plan.class, NO_CAPS);
+        if (caps.equals(before)) {
+            return get(name);
+        }
+        requireEditable(name);
+        StoredPlan plan = plans.save(new StoredPlan(
+                name, caps, entry.changed(Entry.Kind.PLAN, UUID.nameUUIDFromBytes(name.getBytes(UTF_8)))));
+        for (UUID tenant : plans.tenantsOn(name)) {
+            entry.changed(Entry.Kind.TENANT, tenant);
+            audit.record(tenant, "plan", before, caps);
+        }
+        return new Revised<>(plan.view(), plan.revision(), existing.isEmpty());
+    }
+
+    void delete(String name, Precondition precondition) {
+        StoredPlan plan = require(name);
+        precondition.check(plan.revision());
+        requireEditable(name);
+        if (!plans.tenantsOn(name).isEmpty()) {
+            throw ApiException.conflict("in_use", "Tenants are on this plan; move them to another first");
+        }
+        plans.delete(plan);
+    }
+
+    private StoredPlan require(String name) {
+        return stored(name).orElseThrow(() -> ApiException.notFound("plan"));
+    }
+
+    private Optional<StoredPlan> stored(String name) {
+        return Optional.of(name).filter(Names::isValid).flatMap(plans::findById);
+    }
+
+    private static void requireEditable(String name) {
+        if (name.equals(BUILT_IN)) {
+            throw ApiException.conflict("built_in", "The plan unlimited cannot be changed or deleted");
+        }
+    }
+}

@@ -1,0 +1,53 @@
+package io.nthpool.gateway.filter;
+
+import io.nthpool.gateway.signature.RequestSignature;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a request's {@code X-Nthpool-*} headers ask of the pool's owner, besides its place in the queue.
+ *
+ * @param tokens null unless it declares them
+ * @param cacheTtl in seconds; 0 unless it asks for its answer to be stored
+ * @param async null unless it says either way
+ */
+record Asks(
+        @Nullable Long tokens,
+        int cacheTtl,
+        @Nullable RequestSignature signature,
+        @Nullable Boolean async,
+        @Nullable String idempotencyKey) {
+    static final Asks NOTHING = new Asks(null, 0, null, null, null);
+
+    private static final String ABSENT = "-";
+
+    /** For the hop. The idempotency key is last, since it may hold spaces. */
+    String encode() {
+        return equals(NOTHING)
+                ? ABSENT
+                : String.join(
+                                " ",
+                                text(tokens),
+                                text(cacheTtl),
+                                signature == null ? ABSENT : signature.header(),
+                                text(async))
+                        + (idempotencyKey == null ? "" : " " + idempotencyKey);
+    }
+
+    static Asks decode(String text) {
+        if (text.equals(ABSENT)) {
+            return NOTHING;
+        }
+        String[] fields = text.split(" ", 5);
+        return new Asks(
+                fields[0].equals(ABSENT) ? null : Long.valueOf(fields[0]),
+                Integer.parseInt(fields[1]),
+                RequestSignature.parse(fields[2]),
+                fields[3].equals(ABSENT) ? null : Boolean.valueOf(fields[3]),
+                fields.length > 4 ? fields[4] : null);
+    }
+
+    private static String text(@Nullable Object value) {
+        return Objects.toString(value, ABSENT);
+    }
+}

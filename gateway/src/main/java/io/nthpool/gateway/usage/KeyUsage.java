@@ -1,0 +1,53 @@
+package io.nthpool.gateway.usage;
+
+import io.nthpool.model.node.UsageApi;
+import java.util.Queue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** What one key has used on this node since it was last collected. Safe from any thread. */
+public final class KeyUsage {
+    final UsageApi.Account account;
+
+    private final Queue<KeyUsage> changed;
+    private final AtomicBoolean listed = new AtomicBoolean();
+    private final AtomicLong forwarded = new AtomicLong();
+    private final AtomicLong cacheHits = new AtomicLong();
+    private final AtomicLong tokens = new AtomicLong();
+    private final AtomicLong refusals = new AtomicLong();
+
+    KeyUsage(UsageApi.Account account, Queue<KeyUsage> changed) {
+        this.account = account;
+        this.changed = changed;
+    }
+
+    public void sent() {
+        add(forwarded, 1);
+    }
+
+    public void servedFromCache() {
+        add(cacheHits, 1);
+    }
+
+    public void usedTokens(long count) {
+        add(tokens, count);
+    }
+
+    public void refused() {
+        add(refusals, 1);
+    }
+
+    /** What is added meanwhile is either taken now, or lists the key again. */
+    UsageApi.Counts collect() {
+        listed.set(false);
+        long hits = cacheHits.getAndSet(0);
+        return new UsageApi.Counts(forwarded.getAndSet(0) + hits, hits, tokens.getAndSet(0), refusals.getAndSet(0));
+    }
+
+    private void add(AtomicLong counter, long amount) {
+        counter.addAndGet(amount);
+        if (!listed.get() && listed.compareAndSet(false, true)) {
+            changed.add(this);
+        }
+    }
+}
