@@ -6,6 +6,7 @@ import org.apache.catalina.connector.Connector;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
+import org.springframework.boot.task.ThreadPoolTaskSchedulerCustomizer;
 import org.springframework.boot.tomcat.servlet.TomcatServletWebServerFactory;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.context.annotation.Bean;
@@ -48,5 +49,11 @@ class ControlPlaneConfiguration {
             connector.setProperty("address", InetAddress.getLoopbackAddress().getHostAddress());
             factory.addAdditionalConnectors(connector);
         });
+    }
+
+    /** So that a long sweep never delays the look at the cluster. */
+    @Bean
+    ThreadPoolTaskSchedulerCustomizer schedulerThreads() {
+        return scheduler -> scheduler.setPoolSize(4);
     }
 }

@@ -143,8 +143,14 @@ class GatewayConfiguration {
 
     @Bean
     FilterChains filterChains(
-            GatewaySettings settings, Catalog catalog, Cluster cluster, MeterRegistry registry, AccessLog accessLog) {
-        return new FilterChains(catalog, cluster, settings.domain(), registry, settings.accessLog() ? accessLog : null);
+            GatewaySettings settings,
+            Catalog catalog,
+            Cluster cluster,
+            Transport transport,
+            MeterRegistry registry,
+            AccessLog accessLog) {
+        return new FilterChains(
+                catalog, cluster, transport, settings.domain(), registry, settings.accessLog() ? accessLog : null);
     }
 
     @Bean

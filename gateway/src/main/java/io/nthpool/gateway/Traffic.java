@@ -69,7 +69,7 @@ final class Traffic {
             Thread.sleep(Math.min(settings.drainGrace().toMillis(), left.get().toMillis()));
         }
         callers.close(left.get());
-        while ((chains.hasPeerCalls() || !cluster.isIdle()) && !left.get().isZero()) {
+        while ((chains.hasUnfinishedWork() || !cluster.isIdle()) && !left.get().isZero()) {
             Thread.sleep(POLL.toMillis());
         }
         peers.close(LAST_FLUSH.compareTo(left.get()) < 0 ? LAST_FLUSH : left.get());

@@ -1,5 +1,9 @@
 package io.nthpool.standalone;
 
+import java.io.IOException;
+import java.util.Map;
+import io.nthpool.standalone.support.TestJob;
+import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nthpool.model.node.NodeApi;
@@ -18,6 +22,9 @@ class TenantIsolationTest {
     private static final Api OPERATOR = Stack.API;
     private static final String BODY = "{}";
 
+/** One of our own listeners, so that nothing is ever sent to it. */
+private static final String RECEIVER = "{'url': 'http://127.0.0.1:" + Stack.CONTROL.port() + "'}";
+
     private final String victim = OPERATOR.tenant(Stack.uniqueName());
     private final String neighbour = OPERATOR.tenant(Stack.uniqueName());
     private final TestPool pool = OPERATOR.pool(victim, "p", "https://api.example.com", 1, "");
@@ -25,7 +32,8 @@ class TenantIsolationTest {
     private final Api intruder = OPERATOR.as(OPERATOR.post("/tenants/" + neighbour + "/tokens", "{'role': 'admin'}")
             .text("/token"));
     private final Answer budget = OPERATOR.put("/tenants/" + victim + "/budgets/b", "{'limit': 1}");
-    private final String auditBefore =
+    private final Map<String, String> ids = makeThings();
+private final String auditBefore =
             OPERATOR.get("/tenants/" + victim + "/audit").body();
 
     private record Operation(String method, String template) {}
@@ -47,10 +55,10 @@ class TenantIsolationTest {
 
     @Test
     void anotherTenantsIdsAre404UnderOnesOwnPaths() {
-        OPERATOR.pool(neighbour, "p", "https://api.example.com", 1, "");
+        OPERATOR.pool(neighbour, "p", "https://api.example.com", 1, ""); OPERATOR.put("/tenants/" + neighbour + "/webhooks/w", RECEIVER).expect(201);
         assertThat(operations("{tenant}"))
                 .filteredOn(operation -> operation.template().contains("{id}"))
-                .hasSize(5)
+                .hasSize(8)
                 .allSatisfy(operation -> call(intruder, operation, neighbour).expect(404));
     }
 
@@ -90,15 +98,25 @@ class TenantIsolationTest {
         }
     }
 
-    private Answer call(Api api, Operation operation, String tenant) {
-        String id = operation.template().contains("/keys") ? pool.keyId() : victimsToken.text("/id");
+    private Map<String, String> makeThings() {
+String webhook = "/tenants/" + victim + "/webhooks/w";
+OPERATOR.put(webhook, RECEIVER).expect(201);
+try {
+ TestPool caller = Stack.enter(pool, Stack.Entry.OWNER);
+ String lock = caller.send("POST", "/_nthpool/locks", "{\"ttlMs\": 1}").expect(201).text("/id");
+ pool.edit("{'paused': true, 'async': {'mode': 'opt_in'}}");
+ return Map.of("keys", pool.keyId(), "tokens", victimsToken.text("/id"), "locks", lock, "jobs", TestJob.submit(caller, "GET", "/", "").id(), "deliveries", OPERATOR.post(webhook + "/test", "").text("/id"));
+} catch (IOException e) { throw new UncheckedIOException(e); } }
+
+private Answer call(Api api, Operation operation, String tenant) {
+        String id = ids.getOrDefault(operation.template().replaceFirst(".*/(\\w+)/\\{id}.*", "$1"), "none");
         String path = operation
                 .template()
                 .replace("/api/v1", "")
                 .replace("{tenant}", tenant)
                 .replace("{pool}", "p")
                 .replace("{budget}", budget.text("/name"))
-                .replace("{plan}", "team")
+                .replace("{plan}", "team").replace("{webhook}", "w")
                 .replace("{id}", id);
         return api.call(operation.method(), path, BODY);
     }

@@ -12,10 +12,8 @@ import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotNull;
 import java.lang.reflect.Field;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.springframework.core.ResolvableType;
@@ -101,10 +99,7 @@ final class Binding {
                     + field.getAnnotation(DecimalMax.class).value();
         }
         if (type.isEnum()) {
-            return "one of "
-                    + Arrays.stream(type.getEnumConstants())
-                            .map(constant -> constant.toString().toLowerCase(Locale.ROOT))
-                            .collect(Collectors.joining(", "));
+            return Choices.oneOf(type);
         }
         return Map.<Class<?>, String>of(Boolean.class, "true or false", String.class, "text", List.class, "a list")
                 .getOrDefault(type, "an object");

@@ -22,4 +22,17 @@ public final class Outages {
                                 && (sql.getSQLState() == null
                                         || STATES.stream().anyMatch(sql.getSQLState()::startsWith))));
     }
+
+    /** For regular work, which is simply done again later. Returns false if the database was away. */
+    public static boolean despite(Runnable work) {
+        try {
+            work.run();
+            return true;
+        } catch (RuntimeException e) {
+            if (isOutage(e)) {
+                return false;
+            }
+            throw e;
+        }
+    }
 }

@@ -39,6 +39,10 @@ public record Paging(
         return after(Ids.BEFORE_ALL, UUID::fromString);
     }
 
+    public UUID beforeId() {
+        return after(Ids.AFTER_ALL, UUID::fromString);
+    }
+
     public long beforeNumber() {
         return after(Long.MAX_VALUE, Long::valueOf);
     }

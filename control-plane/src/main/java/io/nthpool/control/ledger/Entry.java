@@ -15,7 +15,8 @@ public final class Entry {
         BUDGET,
         POOL,
         KEY,
-        GROUP
+        GROUP,
+        WEBHOOK
     }
 
     final Map<Kind, Set<UUID>> changed = new EnumMap<>(Kind.class);

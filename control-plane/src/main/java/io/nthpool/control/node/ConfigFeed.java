@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.nthpool.control.budget.BudgetService;
 import io.nthpool.control.ledger.Entry;
 import io.nthpool.control.ledger.Ledger;
+import io.nthpool.control.lock.LockStore;
 import io.nthpool.control.placement.Placements;
 import io.nthpool.control.pool.KeyService;
 import io.nthpool.control.pool.PoolService;
@@ -33,6 +34,7 @@ class ConfigFeed {
     private final PoolService pools;
     private final KeyService keys;
     private final Placements placements;
+    private final LockStore locks;
     private final TransactionTemplate oneInstant;
 
     ConfigFeed(
@@ -42,6 +44,7 @@ class ConfigFeed {
             PoolService pools,
             KeyService keys,
             Placements placements,
+            LockStore locks,
             PlatformTransactionManager transactions) {
         this.ledger = ledger;
         this.tenants = tenants;
@@ -49,6 +52,7 @@ class ConfigFeed {
         this.pools = pools;
         this.keys = keys;
         this.placements = placements;
+        this.locks = locks;
         this.oneInstant = new TransactionTemplate(transactions);
         oneInstant.setReadOnly(true);
         oneInstant.setIsolationLevel(TransactionDefinition.ISOLATION_REPEATABLE_READ);
@@ -70,7 +74,7 @@ class ConfigFeed {
                             budgets.configs(null),
                             pools.configs(null),
                             keys.configs(null),
-                            placements.configs(null),
+                            groups(null),
                             List.of()));
         }));
     }
@@ -85,8 +89,12 @@ class ConfigFeed {
                 load(changed.get(Entry.Kind.BUDGET), budgets::configs, ConfigUpdate.BudgetConfig::id, removed),
                 load(changed.get(Entry.Kind.POOL), pools::configs, ConfigUpdate.PoolConfig::id, removed),
                 load(changed.get(Entry.Kind.KEY), keys::configs, ConfigUpdate.KeyConfig::id, removed),
-                load(changed.get(Entry.Kind.GROUP), placements::configs, ConfigUpdate.GroupConfig::id, removed),
+                load(changed.get(Entry.Kind.GROUP), this::groups, ConfigUpdate.GroupConfig::id, removed),
                 removed);
+    }
+
+    private List<ConfigUpdate.GroupConfig> groups(@Nullable Set<UUID> ids) {
+        return placements.configs(ids, locks.standings(ids));
     }
 
     /** Whatever changed and is not there any more has been deleted. */

@@ -1,26 +1,18 @@
 package io.nthpool.control.node;
 
-import io.nthpool.control.ControlSettings;
-import io.nthpool.control.api.ApiException;
 import io.nthpool.control.ledger.Signals;
-import io.nthpool.control.usage.UsageStore;
 import io.nthpool.model.Json;
 import io.nthpool.model.cluster.Heartbeat;
 import io.nthpool.model.cluster.Renewal;
 import io.nthpool.model.node.ConfigUpdate;
 import io.nthpool.model.node.NodeApi;
-import io.nthpool.model.node.UsageApi;
-import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.InetAddress;
-import java.net.UnknownHostException;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
-import org.springframework.web.bind.annotation.ModelAttribute;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
@@ -30,27 +22,12 @@ import org.springframework.web.bind.annotation.RestController;
 class GatewayController {
     private final NodeService nodes;
     private final ConfigFeed feed;
-    private final UsageStore usage;
     private final Signals signals;
-    private final boolean plaintextAllowed;
 
-    GatewayController(NodeService nodes, ConfigFeed feed, UsageStore usage, Signals signals, ControlSettings settings) {
-        this.usage = usage;
+    GatewayController(NodeService nodes, ConfigFeed feed, Signals signals) {
         this.nodes = nodes;
         this.feed = feed;
         this.signals = signals;
-        this.plaintextAllowed = settings.clusterPlaintext();
-    }
-
-    /** Runs before every handler here. */
-    @ModelAttribute
-    void requirePrivateLink(HttpServletRequest request) throws UnknownHostException {
-        if (!request.isSecure()
-                && !plaintextAllowed
-                && !InetAddress.getByName(request.getRemoteAddr()).isLoopbackAddress()) {
-            throw new ApiException(
-                    HttpStatus.FORBIDDEN, "tls_required", "Off loopback, gateways must connect over TLS");
-        }
     }
 
     @PostMapping(NodeApi.JOIN)
@@ -70,11 +47,6 @@ class GatewayController {
     @PostMapping(NodeApi.LEAVE)
     void leave(@RequestBody NodeApi.LeaveRequest request) {
         nodes.leave(request);
-    }
-
-    @PostMapping(UsageApi.REPORT)
-    UsageApi.Totals reportUsage(@RequestBody UsageApi.Batch batch) {
-        return usage.report(batch);
     }
 
     /** Holds a thread for as long as the gateway listens, and no database connection between updates. */

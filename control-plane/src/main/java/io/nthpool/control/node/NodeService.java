@@ -5,6 +5,7 @@ import io.nthpool.control.api.ApiException;
 import io.nthpool.control.ledger.Entry;
 import io.nthpool.control.ledger.Ledger;
 import io.nthpool.control.ledger.Writes;
+import io.nthpool.control.listener.Listeners;
 import io.nthpool.control.placement.Placements;
 import io.nthpool.model.cluster.Join;
 import io.nthpool.model.cluster.Member;

@@ -4,6 +4,7 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.nthpool.control.api.Outages;
 import io.nthpool.control.ledger.Entry;
+import io.nthpool.control.listener.Listeners;
 import io.nthpool.model.cluster.Roster;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,7 +42,7 @@ class Supervisor {
     @Scheduled(fixedDelay = 500)
     void look() {
         Sight before = sight;
-        boolean reached = despiteOutage(() -> {
+        boolean reached = Outages.despite(() -> {
             Entry entry = nodes.supervise();
             Roster roster = entry.roster();
             long silent = roster.members().stream()
@@ -66,18 +67,6 @@ class Supervisor {
 
     @Scheduled(initialDelay = 30_000, fixedDelay = 30_000)
     void refreshListeners() {
-        despiteOutage(listeners::refresh);
-    }
-
-    private static boolean despiteOutage(Runnable work) {
-        try {
-            work.run();
-            return true;
-        } catch (RuntimeException e) {
-            if (Outages.isOutage(e)) {
-                return false;
-            }
-            throw e;
-        }
+        Outages.despite(listeners::refresh);
     }
 }

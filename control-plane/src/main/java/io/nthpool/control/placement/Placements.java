@@ -2,18 +2,20 @@ package io.nthpool.control.placement;
 
 import static java.util.Objects.requireNonNull;
 
+import io.nthpool.control.api.Rows;
 import io.nthpool.control.ledger.Entry;
 import io.nthpool.model.Json;
 import io.nthpool.model.cluster.Balancer;
 import io.nthpool.model.cluster.Placement;
 import io.nthpool.model.node.ConfigUpdate;
+import io.nthpool.model.node.LockApi;
+import io.nthpool.model.node.Mandate;
 import io.nthpool.model.node.NodeApi;
 import io.nthpool.model.node.PoolLoad;
 import io.nthpool.model.settings.PoolSettings;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -125,21 +127,30 @@ public class Placements {
         from placement where group_id = any(?::uuid[])""").param(groups.toArray(UUID[]::new)).query(row -> {
             standings.put(
                     row.getObject("group_id", UUID.class),
-                    new Standing(
-                            placement(row),
-                            Optional.ofNullable(row.getObject("until", OffsetDateTime.class))
-                                    .map(OffsetDateTime::toInstant)
-                                    .orElse(null),
-                            json(row, "load", PoolLoad.class)));
+                    new Standing(placement(row), Rows.instant(row, "until"), json(row, "load", PoolLoad.class)));
         });
         return standings;
     }
 
     /** @param ids null for all */
-    public List<ConfigUpdate.GroupConfig> configs(@Nullable Set<UUID> ids) {
+    public List<ConfigUpdate.GroupConfig> configs(@Nullable Set<UUID> ids, Map<UUID, List<LockApi.Standing>> locks) {
         return rows(ids).stream()
-                .map(row -> new ConfigUpdate.GroupConfig(row.id(), row.placement(), row.quarantineMs(), row.learned()))
+                .map(row -> new ConfigUpdate.GroupConfig(
+                        row.id(),
+                        row.placement(),
+                        row.quarantineMs(),
+                        row.learned(),
+                        locks.getOrDefault(row.id(), List.of())))
                 .toList();
+    }
+
+    public boolean isInForce(Mandate mandate) {
+        return matches(mandate, "");
+    }
+
+    /** If it is in force, it stays so until the transaction ends. */
+    public boolean holdInForce(Mandate mandate) {
+        return matches(mandate, " for share");
     }
 
     public int countOwned(UUID node) {
@@ -154,6 +165,14 @@ public class Placements {
                 .param(node)
                 .query(Integer.class)
                 .single();
+    }
+
+    private boolean matches(Mandate mandate, String locking) {
+        return !jdbc.sql("select 1 from placement where group_id = ? and owner = ? and epoch = ?" + locking)
+                .params(mandate.pool(), mandate.node(), mandate.epoch())
+                .query()
+                .listOfRows()
+                .isEmpty();
     }
 
     private void revise(Entry entry, List<Row> rows, Function<Row, Placement> decide) {

@@ -33,6 +33,10 @@ class Pool {
     private byte[] secretHeaders;
     private byte @Nullable [] secretTlsKey;
     private @Nullable UUID budgetId;
+
+    @SuppressWarnings("UnusedVariable") // Read by queries.
+    private @Nullable UUID webhookId;
+
     private long purges;
     private long revision;
 
@@ -48,7 +52,7 @@ class Pool {
         this.secretHeaders = new byte[0];
     }
 
-    void revise(PoolDraft draft, @Nullable UUID budget, Vault vault, long revision) {
+    void revise(PoolDraft draft, @Nullable UUID budget, @Nullable UUID webhook, Vault vault, long revision) {
         PoolSettings.Upstream upstream = draft.settings().upstream();
         String tlsKey = upstream.tls() == null ? null : upstream.tls().keyPem();
         Map<String, String> headers = upstream.headers();
@@ -59,6 +63,7 @@ class Pool {
                 withSecrets(draft.settings(), masked, tlsKey == null ? null : AuditLog.MASK));
         this.secretTlsKey = tlsKey == null ? null : vault.seal(tlsKey, id);
         this.budgetId = budget;
+        this.webhookId = webhook;
         this.secretHeaders = vault.seal(Json.STRICT.writeValueAsString(headers), id);
         this.revision = revision;
     }

@@ -15,6 +15,7 @@ import io.nthpool.control.placement.Placements;
 import io.nthpool.control.plan.CapCheck;
 import io.nthpool.control.secret.Vault;
 import io.nthpool.control.tenant.TenantService;
+import io.nthpool.control.webhook.WebhookService;
 import io.nthpool.model.node.ConfigUpdate;
 import io.nthpool.model.settings.BudgetMode;
 import io.nthpool.model.settings.Plan;
@@ -34,6 +35,7 @@ public class PoolService {
     private final TenantService tenants;
     private final Placements placements;
     private final Seats seats;
+    private final WebhookService webhooks;
     private final Vault vault;
     private final AuditLog audit;
     private final String domain;
@@ -43,6 +45,7 @@ public class PoolService {
             TenantService tenants,
             Placements placements,
             Seats seats,
+            WebhookService webhooks,
             Vault vault,
             AuditLog audit,
             ControlSettings settings) {
@@ -50,6 +53,7 @@ public class PoolService {
         this.tenants = tenants;
         this.placements = placements;
         this.seats = seats;
+        this.webhooks = webhooks;
         this.vault = vault;
         this.audit = audit;
         this.domain = settings.domain();
@@ -59,6 +63,11 @@ public class PoolService {
     public List<ConfigUpdate.PoolConfig> configs(@Nullable Set<UUID> ids) {
         return (ids == null ? pools.findAll() : pools.findAllById(ids))
                 .stream().map(pool -> pool.config(vault)).toList();
+    }
+
+    /** @throws ApiException 404 */
+    public UUID idOf(String tenant, String name) {
+        return require(tenant, name).id();
     }
 
     /** Gives a pool a share from its budget's side, which has checked the sum. */
@@ -196,7 +205,12 @@ public class PoolService {
             seats.touch(entry, pool.budgetId());
             seats.touch(entry, budgetId);
         }
-        pool.revise(draft, budgetId, vault, entry.changed(Entry.Kind.POOL, pool.id()));
+        UUID webhook = Optional.ofNullable(settings.async().webhook())
+                .map(name -> webhooks.idOf(pool.tenantId(), name)
+                        .orElseThrow(() -> ApiException.invalid(
+                                "async.webhook", "must be null or the name of one of the tenant's webhooks")))
+                .orElse(null);
+        pool.revise(draft, budgetId, webhook, vault, entry.changed(Entry.Kind.POOL, pool.id()));
         pools.saveAndFlush(pool);
         String group = settings.budget() == null ? pool.name() : "budgets/" + settings.budget();
         placements.track(entry, pool.id(), group + "--" + tenant, settings);

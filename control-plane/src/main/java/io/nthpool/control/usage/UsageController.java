@@ -1,6 +1,7 @@
 package io.nthpool.control.usage;
 
 import io.nthpool.control.api.ApiException;
+import io.nthpool.control.api.Choices;
 import io.nthpool.control.tenant.TenantService;
 import io.nthpool.model.node.UsageApi;
 import io.swagger.v3.oas.annotations.Operation;
@@ -13,7 +14,6 @@ import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -57,8 +57,13 @@ public class UsageController {
         if (first.isAfter(last)) {
             throw ApiException.invalid("from", "must not be after " + last);
         }
-        List<UsageView.Row> rows =
-                usage.read(tenantId, first, last, groupBy == null ? UsageView.Grouping.DAY : grouping(groupBy));
+        List<UsageView.Row> rows = usage.read(
+                tenantId,
+                first,
+                last,
+                groupBy == null
+                        ? UsageView.Grouping.DAY
+                        : Choices.require("groupBy", groupBy, UsageView.Grouping.class));
         return new UsageView(
                 first,
                 last,
@@ -73,12 +78,5 @@ public class UsageController {
         } catch (DateTimeParseException e) {
             throw ApiException.invalid(field, "must be a UTC day such as 2027-01-31");
         }
-    }
-
-    private static UsageView.Grouping grouping(String name) {
-        return Arrays.stream(UsageView.Grouping.values())
-                .filter(grouping -> grouping.name().equalsIgnoreCase(name.strip()))
-                .findAny()
-                .orElseThrow(() -> ApiException.invalid("groupBy", "must be one of pool, key, day"));
     }
 }

@@ -76,9 +76,9 @@ final class FairQueue {
         boolean skipLow = jobsTurn && jobs > 0 && !turns(Claim.Rank.JOB).isEmpty();
         for (Map.Entry<Claim.Rank, Set<Lane>> turn : turns.entrySet()) {
             if (!turn.getValue().isEmpty() && !(skipLow && turn.getKey() == Claim.Rank.LOW)) {
-                return requireNonNull(turn.getValue().iterator().next().waiters.get(turn.getKey()))
-                        .iterator()
-                        .next();
+                return turn.getKey() == Claim.Rank.JOB
+                        ? oldestJob(turn.getValue())
+                        : first(turn.getValue().iterator().next(), turn.getKey());
             }
         }
         return null;
@@ -135,5 +135,17 @@ final class FairQueue {
         } else {
             waiter.lane.waiting += change;
         }
+    }
+
+    private static Waiter first(Lane lane, Claim.Rank rank) {
+        return requireNonNull(lane.waiters.get(rank)).iterator().next();
+    }
+
+    /** Keys do not take turns with their jobs. Only a few are ever here, so the lanes can be walked. */
+    private static Waiter oldestJob(Set<Lane> lanes) {
+        return lanes.stream()
+                .map(lane -> first(lane, Claim.Rank.JOB))
+                .min((one, other) -> Long.signum(one.claim.arrivedAt() - other.claim.arrivedAt()))
+                .orElseThrow();
     }
 }

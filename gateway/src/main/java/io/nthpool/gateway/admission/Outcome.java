@@ -20,6 +20,7 @@ public enum Outcome {
     NOT_FOUND(404),
     BODY_TIMEOUT(408),
     NO_RESULT(409),
+    JOB_ENDED(409),
     LOCK_ENDED(410),
     BODY_TOO_LARGE(413, "too_large"),
     LINE_TOO_LARGE(414, "too_large"),
@@ -64,7 +65,7 @@ public enum Outcome {
 
     /** Whether the gateway turned the request away with nothing sent. */
     public boolean isRefusal() {
-        return status != 0 && this != UPSTREAM_FAILED && this != REQUEST_TIMEOUT;
+        return status != 0 && this != NO_RESULT && this != UPSTREAM_FAILED && this != REQUEST_TIMEOUT;
     }
 
     /** For an answer that another gateway made. A newer release may have codes that this one does not know. */

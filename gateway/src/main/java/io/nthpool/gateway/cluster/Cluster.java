@@ -46,6 +46,7 @@ public final class Cluster implements AutoCloseable {
     private final Membership membership;
     private final ConfigStream config;
     private final UsageReporter usage;
+    private final ControlLink control;
     private volatile long controlVersion;
     /** The config that has this node's first groups. It is ready once it has applied that. */
     private long firstShareVersion = Long.MAX_VALUE;
@@ -76,6 +77,7 @@ public final class Cluster implements AutoCloseable {
         this.tenure = new Tenure(guard, ownership, peers, destinations.dialer());
         this.membership = new Membership(settings, client, thread, tenure, ownership, catalog::version, new Self());
         this.config = new ConfigStream(client, thread, catalog::version, this::apply);
+        this.control = new ControlLink(client, membership::isInTouch);
         this.usage = new UsageReporter(usageBook, client, thread);
     }
 
@@ -101,6 +103,14 @@ public final class Cluster implements AutoCloseable {
     /** Null if this node owns the pool, or its owner cannot be reached. */
     public @Nullable RemoteOwner remoteOwner(LivePool pool) {
         return ownership.remoteOwner(pool);
+    }
+
+    public ControlLink control() {
+        return control;
+    }
+
+    public UUID incarnation() {
+        return ownership.self();
     }
 
     public String peerProof() {
@@ -129,8 +139,8 @@ public final class Cluster implements AutoCloseable {
     /** Whether no request is running or waiting at any gate. */
     public boolean isIdle() {
         return thread.call(() -> catalog.allPools()
-                        .map(pool -> pool.gate().load())
-                        .allMatch(load -> load.running() + load.waiting() == 0))
+                        .allMatch(pool ->
+                                pool.requestsRunning() + pool.gate().load().waiting() == 0))
                 .join();
     }
 
@@ -141,8 +151,7 @@ public final class Cluster implements AutoCloseable {
 
     /** Stops admitting and gives up the lease. If the control plane does not hear of it, the lease runs out instead. */
     public void leave() {
-        thread.call(() -> membership.leave(() ->
-                        catalog.allPools().allMatch(pool -> pool.gate().load().running() == 0)))
+        thread.call(() -> membership.leave(() -> catalog.allPools().allMatch(pool -> pool.requestsRunning() == 0)))
                 .thenCompose(sent -> sent.handle((response, failure) -> true))
                 .join();
     }

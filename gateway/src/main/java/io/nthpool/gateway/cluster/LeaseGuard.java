@@ -1,9 +1,14 @@
 package io.nthpool.gateway.cluster;
 
+import io.nthpool.gateway.admission.Outcome;
+import io.nthpool.gateway.admission.Refusal;
 import java.util.function.LongPredicate;
 
 /** The end of this node's lease, for any thread to check against {@link System#nanoTime}. */
 public final class LeaseGuard implements LongPredicate {
+    public static final Refusal FENCED =
+            Outcome.UPSTREAM_FAILED.because("The gateway lost its lease, and closed the connection to the upstream");
+
     private volatile long end = System.nanoTime();
 
     @Override

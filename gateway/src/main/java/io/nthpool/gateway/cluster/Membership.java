@@ -47,7 +47,7 @@ final class Membership {
     private @Nullable UUID replaces;
     private boolean hasJoined;
     private @Nullable Long idTakenSince;
-    private @Nullable String trouble;
+    private volatile @Nullable String trouble;
     private boolean awaitingAnswer;
     private boolean beatAgain;
     private boolean leaving;
@@ -68,6 +68,11 @@ final class Membership {
         this.ownership = ownership;
         this.configVersion = configVersion;
         this.node = node;
+    }
+
+    /** Whether the last message was answered. Safe from any thread. */
+    boolean isInTouch() {
+        return trouble == null;
     }
 
     /** One message at a time: if one is under way, the next follows it at once. */

@@ -10,10 +10,13 @@ import io.nthpool.gateway.config.Catalog;
 import io.nthpool.gateway.config.LiveBudget;
 import io.nthpool.gateway.config.LiveKey;
 import io.nthpool.gateway.config.LivePool;
+import io.nthpool.gateway.lock.PoolLocks;
 import io.nthpool.gateway.signature.ReplayGuard;
 import io.nthpool.gateway.signature.RequestSignature;
 import io.nthpool.model.cluster.Placement;
 import io.nthpool.model.node.ConfigUpdate;
+import io.nthpool.model.node.LockApi;
+import io.nthpool.model.node.Mandate;
 import io.nthpool.model.node.PoolLoad;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -40,7 +43,7 @@ final class Ownership {
     private final Set<Placed> owned = new HashSet<>();
     private final Set<Placed> handingOver = new HashSet<>();
     private final Map<LivePool, RemoteOwner> remoteOwners = new ConcurrentHashMap<>();
-    private UUID self = UUID.randomUUID();
+    private volatile UUID self = UUID.randomUUID();
 
     private volatile int ownedCount;
     private final LongAdder moves = new LongAdder();
@@ -53,6 +56,7 @@ final class Ownership {
 
         long placedAt;
         long previousEpoch;
+        List<LockApi.Standing> storedLocks = List.of();
 
         @Nullable
         PoolLoad acknowledgedLoad;
@@ -81,7 +85,7 @@ final class Ownership {
         return owner != null && owner.peer().isReachable() ? owner : null;
     }
 
-    /** This node's incarnation. */
+    /** This node's incarnation. Safe from any thread. */
     UUID self() {
         return self;
     }
@@ -112,6 +116,7 @@ final class Ownership {
             }
             group.placement = placement;
             group.storedLearning = config.learned();
+            group.storedLocks = config.locks();
             group.remainders.values().removeIf(remainder -> remainder.report().epoch() < placement.epoch());
             group.pool.gate().quarantine(MILLISECONDS.toNanos(config.quarantineMs()));
             review(group);
@@ -189,21 +194,45 @@ final class Ownership {
             PeerApi.Remainder remainder = group.remainders.get(earlier);
             return remainder == null ? null : remainder.report();
         });
+        if (!mine || elsewhere.isEmpty() || (group.chargeEpoch != 0 && group.chargeEpoch != placement.epoch())) {
+            // Before the locks' slots are let go, so that nobody is given them.
+            standBy(group);
+        }
+        if (mine) {
+            assumeLocks(group);
+        } else {
+            group.pool.locks().drop();
+        }
         if (mine && elsewhere.isPresent()) {
             if (group.chargeEpoch != placement.epoch()) {
                 takeOver(group);
             }
             group.pool.gate().takeCharge(new Gate.Elsewhere(elsewhere.getAsInt(), byLane(group)));
-        } else {
-            group.pool.gate().standBy();
-            if (group.chargeEpoch != 0) {
-                group.bequest = new PeerApi.Bequest(
-                        group.chargeEpoch,
-                        group.pool.gate().legacy(),
-                        group.pool.signatures().handOver());
-                group.pool.cache().setOpen(false);
-                group.chargeEpoch = 0;
-            }
+        }
+    }
+
+    private void assumeLocks(Placed group) {
+        PoolLocks locks = group.pool.locks();
+        locks.assume(
+                new Mandate(group.id, self, group.placement.epoch()),
+                group.storedLocks,
+                id -> Optional.ofNullable(catalog.key(id))
+                        .map(LiveKey::lane)
+                        .orElseGet(() -> new Lane(group.pool.gate())));
+        if (locks.count() > 0) {
+            group.pool.meters().showLocks(locks::count);
+        }
+    }
+
+    private static void standBy(Placed group) {
+        group.pool.gate().standBy();
+        if (group.chargeEpoch != 0) {
+            group.bequest = new PeerApi.Bequest(
+                    group.chargeEpoch,
+                    group.pool.gate().legacy(),
+                    group.pool.signatures().handOver());
+            group.pool.cache().setOpen(false);
+            group.chargeEpoch = 0;
         }
     }
 

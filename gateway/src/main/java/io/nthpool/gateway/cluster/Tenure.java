@@ -1,7 +1,5 @@
 package io.nthpool.gateway.cluster;
 
-import io.nthpool.gateway.admission.Outcome;
-import io.nthpool.gateway.admission.Refusal;
 import io.nthpool.gateway.proxy.Dialer;
 import io.nthpool.model.cluster.Lease;
 import io.nthpool.model.cluster.Renewal;
@@ -14,8 +12,6 @@ import org.slf4j.LoggerFactory;
 /** Keeps the {@link Lease} in force: tells the gates when it ends, fences the node when it lapses, runs the failsafe. */
 final class Tenure {
     private static final Logger log = LoggerFactory.getLogger(Tenure.class);
-    private static final Refusal FENCED =
-            Outcome.UPSTREAM_FAILED.because("The gateway lost its lease, and closed the connection to the upstream");
 
     private final LeaseGuard guard;
     private final Ownership ownership;
@@ -89,7 +85,7 @@ final class Tenure {
             if (lease != null) {
                 log.warn("The lease has run out: this gateway admits nothing until it is renewed or confirmed");
             }
-            upstreams.revoke(destination -> true, FENCED);
+            upstreams.revoke(destination -> true, LeaseGuard.FENCED);
         } else if (holds && hadLapsed) {
             ownership.reviewAll();
         }

@@ -11,6 +11,7 @@ import io.nthpool.gateway.admission.Outcome;
 import io.nthpool.gateway.admission.Refusal;
 import io.nthpool.gateway.cache.ResponseCache;
 import io.nthpool.gateway.listener.MemoryBudget;
+import io.nthpool.gateway.lock.PoolLocks;
 import io.nthpool.gateway.metrics.BudgetMeters;
 import io.nthpool.gateway.metrics.PoolMeters;
 import io.nthpool.gateway.usage.UsageBook;
@@ -50,7 +51,7 @@ public final class Catalog {
     private final Map<UUID, LiveKey> keys = new ConcurrentHashMap<>();
     private final Map<UUID, LiveTenant> tenants = new HashMap<>();
     private final Map<UUID, LiveBudget> budgets = new HashMap<>();
-    private final Map<UUID, LivePool> pools = new HashMap<>();
+    private final Map<UUID, LivePool> pools = new ConcurrentHashMap<>();
     /** Deleted pools that may still have requests running, by tenant and pool name. */
     private final Map<List<String>, LivePool> retired = new HashMap<>();
 
@@ -160,7 +161,12 @@ public final class Catalog {
         if (pool == null) {
             Gate gate = new Gate(resources.clock(), resources.leaseHolds());
             pool = new LivePool(
-                    config, tenant, gate, new PoolMeters(registry, tenant.name(), config.name(), gate), destinations);
+                    config,
+                    tenant,
+                    gate,
+                    new PoolLocks(gate, resources.clock()),
+                    new PoolMeters(registry, tenant.name(), config.name(), gate),
+                    destinations);
         } else if (!pool.subdomain().equals(config.subdomain())) {
             poolsBySubdomain.remove(pool.subdomain(), pool);
         }

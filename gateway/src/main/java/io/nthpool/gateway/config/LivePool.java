@@ -5,6 +5,7 @@ import io.nthpool.gateway.admission.Outcome;
 import io.nthpool.gateway.admission.Policy;
 import io.nthpool.gateway.admission.Readings;
 import io.nthpool.gateway.cache.PoolCache;
+import io.nthpool.gateway.lock.PoolLocks;
 import io.nthpool.gateway.metrics.PoolMeters;
 import io.nthpool.gateway.proxy.Destination;
 import io.nthpool.gateway.signature.ReplayGuard;
@@ -32,6 +33,7 @@ public final class LivePool {
     private final PoolMeters meters;
     private final PoolCache cache;
     private final ReplayGuard signatures;
+    private final PoolLocks locks;
     private final Map<Outcome, LongAdder> outcomes = new ConcurrentHashMap<>(2);
     private volatile ConfigUpdate.PoolConfig config;
     private volatile LiveTenant tenant;
@@ -46,12 +48,14 @@ public final class LivePool {
             ConfigUpdate.PoolConfig config,
             LiveTenant tenant,
             Gate gate,
+            PoolLocks locks,
             PoolMeters meters,
             Destinations destinations) {
         this.name = config.name();
         this.config = config;
         this.tenant = tenant;
         this.gate = gate;
+        this.locks = locks;
         this.meters = meters;
         this.cache = new PoolCache(tenant.cache());
         this.signatures = new ReplayGuard(tenant.memory());
@@ -84,6 +88,15 @@ public final class LivePool {
 
     public ReplayGuard signatures() {
         return signatures;
+    }
+
+    public PoolLocks locks() {
+        return locks;
+    }
+
+    /** Requests that are open at the upstream. Locks are not: they outlive this node. */
+    public int requestsRunning() {
+        return Math.max(0, gate.load().running() - locks.count());
     }
 
     public Target target() {
@@ -121,7 +134,7 @@ public final class LivePool {
                 readings.learned());
     }
 
-    UUID tenantId() {
+    public UUID tenantId() {
         return config.tenant();
     }
 
@@ -163,6 +176,7 @@ public final class LivePool {
         signatures.handOver();
         gate.configure(
                 new Gate.Settings(Policy.fixed(0), 0, Outcome.UNKNOWN_POOL.because("The pool has been deleted"), null));
+        locks.drop();
     }
 
     /** Puts the settings into force at the gate. */

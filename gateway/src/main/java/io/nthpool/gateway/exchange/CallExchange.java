@@ -28,6 +28,7 @@ import reactor.core.publisher.Mono;
 public class CallExchange implements ServerWebExchange {
     private final Call call;
     private final Route route;
+    private @Nullable Refusal refusal;
     private @Nullable CallResponse response;
     private @Nullable ServerWebExchange full;
 
@@ -40,11 +41,17 @@ public class CallExchange implements ServerWebExchange {
         return call;
     }
 
+    /** Null unless the gateway has refused the call. */
+    public final @Nullable Refusal refusal() {
+        return refusal;
+    }
+
     /** Gives the gateway's own answer, or breaks off one that has begun. */
     public final Mono<Void> refuse(Refusal refusal) {
         if (call.isEnded()) {
             return Mono.empty();
         }
+        this.refusal = refusal;
         if (call.status() != 0) {
             call.breakOff(refusal.outcome());
             return Mono.empty();

@@ -36,7 +36,7 @@ final class AdmissionFilter implements GlobalFilter {
                         ticket.key().lane(),
                         ticket.rank(),
                         ticket.arrivedAt(),
-                        ticket.budgetNanos(),
+                        passage.deferral != null && passage.deferral.atOnce ? 0 : ticket.budgetNanos(),
                         passage.turn,
                         tokens)
                 : new Claim(
@@ -51,11 +51,14 @@ final class AdmissionFilter implements GlobalFilter {
     private static Mono<Void> proceed(Passage passage, Decision decision, GatewayFilterChain chain) {
         if (decision instanceof Slot slot) {
             passage.slot = slot;
+            passage.deferral = null;
             Mono<Void> rest = passage.sending == null ? admitted(passage, slot, chain) : chain.filter(passage);
             return rest.doFinally(signal -> slot.release());
         }
         if (decision instanceof Refusal refusal) {
-            return passage.turnAway(refusal);
+            return passage.deferral != null && passage.deferral.takes(refusal)
+                    ? passage.deferral.defer(passage, refusal)
+                    : passage.turnAway(refusal);
         }
         return passage.sending == null ? passage.reroute.get() : passage.giveUpRetry();
     }
@@ -72,7 +75,9 @@ final class AdmissionFilter implements GlobalFilter {
                     }
                     long waited = slot.grantedAt() - passage.ticket().arrivedAt();
                     passage.queueMillis = NANOSECONDS.toMillis(waited);
-                    passage.pool().meters().admitted(waited);
+                    if (passage.job == null) {
+                        passage.pool().meters().admitted(waited);
+                    }
                     return chain.filter(passage);
                 },
                 () -> {

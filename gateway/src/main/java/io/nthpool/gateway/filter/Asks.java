@@ -16,8 +16,9 @@ record Asks(
         int cacheTtl,
         @Nullable RequestSignature signature,
         @Nullable Boolean async,
+        boolean refusesToWait,
         @Nullable String idempotencyKey) {
-    static final Asks NOTHING = new Asks(null, 0, null, null, null);
+    static final Asks NOTHING = new Asks(null, 0, null, null, false, null);
 
     private static final String ABSENT = "-";
 
@@ -30,7 +31,8 @@ record Asks(
                                 text(tokens),
                                 text(cacheTtl),
                                 signature == null ? ABSENT : signature.header(),
-                                text(async))
+                                text(async),
+                                text(refusesToWait))
                         + (idempotencyKey == null ? "" : " " + idempotencyKey);
     }
 
@@ -38,13 +40,14 @@ record Asks(
         if (text.equals(ABSENT)) {
             return NOTHING;
         }
-        String[] fields = text.split(" ", 5);
+        String[] fields = text.split(" ", 6);
         return new Asks(
                 fields[0].equals(ABSENT) ? null : Long.valueOf(fields[0]),
                 Integer.parseInt(fields[1]),
                 RequestSignature.parse(fields[2]),
                 fields[3].equals(ABSENT) ? null : Boolean.valueOf(fields[3]),
-                fields.length > 4 ? fields[4] : null);
+                Boolean.parseBoolean(fields[4]),
+                fields.length > 5 ? fields[5] : null);
     }
 
     private static String text(@Nullable Object value) {

@@ -91,7 +91,9 @@ final class Attempt implements ExchangeOwner {
         if (passage.outdates != null && status < 400) {
             passage.pool().cache().invalidate(passage.outdates);
         }
-        headers.add(CacheRules.STATUS, passage.cacheStatus);
+        if (passage.job == null) {
+            headers.add(CacheRules.STATUS, passage.cacheStatus);
+        }
         headers.add(QUEUE_MS, String.valueOf(passage.queueMillis));
         headers.add(ATTEMPTS, Integer.toString(sending.attempts));
         return Outcome.FORWARDED;

@@ -6,7 +6,6 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.util.AsciiString;
-import io.nthpool.gateway.admission.Claim;
 import io.nthpool.gateway.admission.Outcome;
 import io.nthpool.gateway.cache.CacheKey;
 import io.nthpool.gateway.cache.CacheRules;
@@ -34,8 +33,7 @@ final class CacheFilter implements GlobalFilter {
         PoolSettings settings = passage.pool().target().settings();
         CacheRules.Use use = settings.cache().enabled() && !settings.paused()
                 ? CacheRules.useOf(
-                        request,
-                        ticket.asks().signature() == null && !hasBody(request) && ticket.rank() != Claim.Rank.JOB)
+                        request, ticket.asks().signature() == null && !hasBody(request) && passage.job == null)
                 : CacheRules.Use.BYPASS;
         passage.cacheStatus = use.status();
         passage.outdates = CacheRules.isSafe(request.method()) ? null : request.uri();

@@ -64,7 +64,9 @@ final class ControlHeaders {
     }
 
     Asks asks() {
-        return seen == null ? Asks.NOTHING : new Asks(tokens, cacheTtl, signature, async, idempotencyKey);
+        return seen == null && !noQueue
+                ? Asks.NOTHING
+                : new Asks(tokens, cacheTtl, signature, async, noQueue || queueTimeoutMillis == 0, idempotencyKey);
     }
 
     long waitBudgetMillis(int poolDefault) {

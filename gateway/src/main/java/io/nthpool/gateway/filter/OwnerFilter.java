@@ -17,6 +17,7 @@ import io.nthpool.gateway.listener.Call;
 import io.nthpool.gateway.proxy.Exchange;
 import io.nthpool.gateway.proxy.ExchangeOwner;
 import io.nthpool.gateway.proxy.HeaderRules;
+import io.nthpool.model.settings.PoolSettings;
 import java.time.Duration;
 import org.springframework.cloud.gateway.filter.GatewayFilterChain;
 import org.springframework.cloud.gateway.filter.GlobalFilter;
@@ -59,6 +60,7 @@ final class OwnerFilter implements GlobalFilter {
         LivePool pool = ticket.key().pool();
         passage.closeFill(true);
         passage.passedOn = false;
+        passage.deferral = null;
         passage.turn = pool.gate().turn();
         passage.reroute = () -> filter(exchange, chain);
         RemoteOwner owner = cluster.remoteOwner(pool);
@@ -92,7 +94,9 @@ final class OwnerFilter implements GlobalFilter {
                     MILLISECONDS.toNanos(ticket.key().pool().target().settings().requestTimeoutMs());
             long now = System.nanoTime();
             long waitLeft = Math.max(0, ticket.arrivedAt() + ticket.budgetNanos() - now);
-            boolean isPlain = ticket.asks().signature() == null;
+            boolean isPlain = ticket.asks().signature() == null
+                    && passage.pool().target().settings().async().mode() == PoolSettings.Async.Mode.OFF
+                    && !passage.call().request().uri().startsWith(ReservedPathFilter.PREFIX);
             Exchange.Terms terms = new Exchange.Terms(
                     now, waitLeft + timeout + (isPlain ? SLACK_NANOS : PREPARATION_NANOS), Exchange.Kind.HOP);
             new Exchange(passage.call(), owner.peer().destination(), terms, this).start();

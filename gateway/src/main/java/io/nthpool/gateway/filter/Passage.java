@@ -3,7 +3,10 @@ package io.nthpool.gateway.filter;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.util.AsciiString;
@@ -17,8 +20,10 @@ import io.nthpool.gateway.config.LiveTenant;
 import io.nthpool.gateway.config.Target;
 import io.nthpool.gateway.exchange.CallExchange;
 import io.nthpool.gateway.exchange.StoredAnswer;
+import io.nthpool.gateway.job.JobRun;
 import io.nthpool.gateway.listener.Call;
 import io.nthpool.gateway.quota.TokenEstimate;
+import io.nthpool.model.Json;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +53,13 @@ final class Passage extends CallExchange implements Call.Observer {
 
     /** Whether it has gone to another gateway. */
     boolean passedOn;
+
+    /** Null for a caller's request. */
+    @Nullable
+    JobRun job;
+
+    /** Null unless it may become a job by itself. */
+    AsyncFilter.@Nullable Deferral deferral;
 
     boolean signatureSpent;
 
@@ -130,6 +142,18 @@ final class Passage extends CallExchange implements Call.Observer {
         return Mono.empty();
     }
 
+    Mono<Void> answerJson(HttpResponseStatus status, HttpHeaders headers, Object value, Outcome as) {
+        byte[] body = Json.STRICT.writeValueAsBytes(value);
+        headers.set(HttpHeaderNames.CONTENT_TYPE, HttpHeaderValues.APPLICATION_JSON)
+                .set(HttpHeaderNames.CACHE_CONTROL, HttpHeaderValues.NO_STORE)
+                .setInt(HttpHeaderNames.CONTENT_LENGTH, body.length);
+        return answer(status, headers, body, as);
+    }
+
+    Mono<Void> answerNoContent() {
+        return answer(HttpResponseStatus.NO_CONTENT, new DefaultHttpHeaders(), new byte[0], Outcome.HANDLED);
+    }
+
     /** Lets those who wait to share its answer go on. */
     void closeFill(boolean givenUp) {
         if (fill != null) {
@@ -182,7 +206,7 @@ final class Passage extends CallExchange implements Call.Observer {
         if (onQuota) {
             tenant().requests().giveBack();
         }
-        if (ticket != null && !passedOn) {
+        if (ticket != null && !passedOn && job == null) {
             pool().ended(outcome);
         }
         onEnd.accept(this);

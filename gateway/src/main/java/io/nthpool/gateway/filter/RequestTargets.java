@@ -1,12 +1,10 @@
 package io.nthpool.gateway.filter;
 
-import io.nthpool.gateway.admission.Outcome;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Checks a request's raw target without changing it. */
 final class RequestTargets {
-    private static final String RESERVED = "/_nthpool/";
     private static final Pattern ESCAPE = Pattern.compile("%(?:25)*(2e|2f|5c|3b)", Pattern.CASE_INSENSITIVE);
     private static final Pattern SEPARATOR = Pattern.compile("[/\\\\]");
     private static final Pattern PARAMETERS = Pattern.compile("(?s)([;#]|%00).*");
@@ -22,10 +20,6 @@ final class RequestTargets {
             if (c <= ' ' || c == 0x7f) {
                 throw Refused.badRequest("The path or query has a space or a control character");
             }
-        }
-        if (target.startsWith(RESERVED)) {
-            throw new Refused(Outcome.NOT_FOUND.because(
-                    "Paths under " + RESERVED + " are reserved, and this one does not exist"));
         }
         if (climbsOut(target)) {
             throw Refused.badRequest("The path would climb out of the upstream's base path");

@@ -34,11 +34,11 @@ final class SlotRequest implements Consumer<Decision> {
         SlotRequest request = new SlotRequest(passage);
         Admission admission = passage.pool().gate().enter(claim, request);
         return admission instanceof Waiter waiter
-                ? Mono.<Decision>create(sink -> request.await(waiter, sink)).flatMap(then)
+                ? Mono.<Decision>create(sink -> request.begin(waiter, sink)).flatMap(then)
                 : then.apply((Decision) admission);
     }
 
-    /** Always queued, even on the same loop: then it runs after {@link #await}, and grants never nest. */
+    /** Always queued, even on the same loop: then it runs after {@link #begin}, and grants never nest. */
     @Override
     public void accept(Decision decision) {
         passage.call().loop().execute(() -> {
@@ -53,7 +53,7 @@ final class SlotRequest implements Consumer<Decision> {
         });
     }
 
-    private void await(Waiter waiter, MonoSink<Decision> waiting) {
+    private void begin(Waiter waiter, MonoSink<Decision> waiting) {
         sink = waiting;
         Call call = passage.call();
         call.hold(() -> {

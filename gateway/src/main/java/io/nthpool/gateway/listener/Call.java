@@ -1,7 +1,6 @@
 package io.nthpool.gateway.listener;
 
 import io.netty.buffer.Unpooled;
-import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
@@ -52,7 +51,7 @@ public final class Call {
         void ended(Outcome outcome);
     }
 
-    private final CallerConnection connection;
+    private final Caller connection;
     private final HttpRequest request;
     private final String target;
     private final RequestBody body;
@@ -68,7 +67,7 @@ public final class Call {
     private int status;
     private boolean ended;
 
-    Call(CallerConnection connection, HttpRequest request, @Nullable Refusal defect) {
+    Call(Caller connection, HttpRequest request, @Nullable Refusal defect) {
         this.connection = connection;
         this.request = request;
         this.target = request.uri();
@@ -98,7 +97,7 @@ public final class Call {
     }
 
     public EventLoop loop() {
-        return connection.channel.eventLoop();
+        return connection.loop();
     }
 
     /** On the scale of {@link System#nanoTime}. */
@@ -136,7 +135,7 @@ public final class Call {
     }
 
     public boolean isWritable() {
-        return connection.channel.isWritable();
+        return connection.isWritable();
     }
 
     public void observe(Observer observer) {
@@ -151,8 +150,9 @@ public final class Call {
     public void inviteBody() {
         if (awaitsContinue && status == 0 && !body.isComplete()) {
             awaitsContinue = false;
-            connection.channel.writeAndFlush(new DefaultFullHttpResponse(
+            connection.write(new DefaultFullHttpResponse(
                     HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE, Unpooled.EMPTY_BUFFER));
+            connection.flush();
         }
     }
 
@@ -190,7 +190,7 @@ public final class Call {
     }
 
     public void flush() {
-        connection.channel.flush();
+        connection.flush();
     }
 
     /** Ends an answer that has begun and cannot be completed. */
@@ -245,11 +245,10 @@ public final class Call {
     }
 
     private void send(HttpObject message) {
-        Channel channel = connection.channel;
-        channel.write(message, channel.voidPromise());
+        connection.write(message);
         if (message instanceof LastHttpContent && !ended) {
             end(outcome);
-            channel.flush();
+            connection.flush();
             connection.answered(this);
         }
     }

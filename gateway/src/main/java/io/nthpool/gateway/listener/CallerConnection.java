@@ -5,11 +5,11 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.EventLoop;
 import io.netty.handler.codec.DecoderException;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http2.Http2Exception;
 import io.netty.handler.codec.http2.Http2FrameStreamException;
 import io.netty.handler.codec.http2.Http2ResetFrame;
@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
  * Turns the HTTP messages of an HTTP/1.1 connection, or of one HTTP/2 stream, into calls, one at a time. Pipelined
  * requests wait in a backlog, and reading stops while it is not empty.
  */
-abstract class CallerConnection extends ChannelInboundHandlerAdapter {
+abstract class CallerConnection extends ChannelInboundHandlerAdapter implements Caller {
     /** Also the time in which a request's head must arrive. Longer than the 60 s of common load balancers. */
     static final Duration IDLE_TIMEOUT = Duration.ofSeconds(75);
     /** Closing on a caller that is still sending could reset the connection before it has read its answer. */
@@ -56,18 +56,28 @@ abstract class CallerConnection extends ChannelInboundHandlerAdapter {
     /** Takes the protocol's own traces out of a new request, and says why it cannot be served, if so. */
     abstract @Nullable Refusal inspect(HttpRequest request);
 
-    /** Gives an answer the framing of this protocol. */
-    abstract void frame(Call call, HttpResponse response);
+    @Override
+    public final EventLoop loop() {
+        return channel.eventLoop();
+    }
 
-    /** Ends the exchange so that the caller cannot take what it has for a whole answer. */
-    abstract void breakOff();
+    @Override
+    public final boolean isWritable() {
+        return channel.isWritable();
+    }
 
-    abstract boolean isHttp2();
+    @Override
+    public final void write(HttpObject message) {
+        channel.write(message, channel.voidPromise());
+    }
 
-    /** The request's body is about to be consumed, so the caller may send it faster. */
-    void openWindow() {}
+    @Override
+    public final void flush() {
+        channel.flush();
+    }
 
-    final void closeAfterAnswer() {
+    @Override
+    public final void closeAfterAnswer() {
         closing = true;
     }
 
@@ -145,7 +155,8 @@ abstract class CallerConnection extends ChannelInboundHandlerAdapter {
         ctx.close();
     }
 
-    final void updateReading() {
+    @Override
+    public final void updateReading() {
         boolean wanted = backlog.isEmpty() && (current == null || current.body().wantsMore());
         if (wanted != reading) {
             reading = wanted;
@@ -153,8 +164,8 @@ abstract class CallerConnection extends ChannelInboundHandlerAdapter {
         }
     }
 
-    /** The current call's answer has been written whole. */
-    final void answered(Call call) {
+    @Override
+    public final void answered(Call call) {
         if (call.body().isComplete()) {
             finishCurrent();
         } else {

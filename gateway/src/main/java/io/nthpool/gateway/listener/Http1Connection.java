@@ -61,7 +61,7 @@ final class Http1Connection extends CallerConnection {
     }
 
     @Override
-    void frame(Call call, HttpResponse response) {
+    public void frame(Call call, HttpResponse response) {
         HttpHeaders headers = response.headers();
         boolean http10 = call.isHttp10();
         answeringHead = call.isHead();
@@ -82,18 +82,13 @@ final class Http1Connection extends CallerConnection {
     }
 
     @Override
-    void breakOff() {
+    public void breakOff() {
         if (endsAtClose && channel.isActive()) {
             // An orderly close would mark the end of this body, so reset the connection.
             channel.config().setOption(ChannelOption.SO_LINGER, 0);
         }
         channel.flush();
         channel.pipeline().firstContext().close();
-    }
-
-    @Override
-    boolean isHttp2() {
-        return false;
     }
 
     private boolean hasBody(HttpResponse response) {

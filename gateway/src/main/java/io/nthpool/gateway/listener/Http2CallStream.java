@@ -2,7 +2,6 @@ package io.nthpool.gateway.listener;
 
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http2.DefaultHttp2ResetFrame;
 import io.netty.handler.codec.http2.Http2Error;
 import io.netty.handler.codec.http2.Http2Exception;
@@ -49,22 +48,17 @@ final class Http2CallStream extends CallerConnection {
     }
 
     @Override
-    void frame(Call call, HttpResponse response) {
-        // Frames mark the end of the body.
-    }
-
-    @Override
-    void breakOff() {
+    public void breakOff() {
         stream.writeAndFlush(new DefaultHttp2ResetFrame(Http2Error.INTERNAL_ERROR));
     }
 
     @Override
-    boolean isHttp2() {
+    public boolean isHttp2() {
         return true;
     }
 
     @Override
-    void openWindow() {
+    public void openWindow() {
         Http2Stream state = codec.connection().stream(stream.stream().id());
         if (state != null) {
             try {

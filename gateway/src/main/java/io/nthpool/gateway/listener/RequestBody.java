@@ -6,7 +6,9 @@ import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.DefaultLastHttpContent;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.LastHttpContent;
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +30,7 @@ public final class RequestBody {
         void flush();
     }
 
-    private final CallerConnection connection;
+    private final Caller connection;
     private HeldBytes unsent = new HeldBytes();
     private @Nullable HeldBytes sent;
     private @Nullable LastHttpContent end;
@@ -39,7 +41,7 @@ public final class RequestBody {
     private long received;
     private boolean discarding;
 
-    RequestBody(CallerConnection connection) {
+    RequestBody(Caller connection) {
         this.connection = connection;
     }
 
@@ -87,6 +89,15 @@ public final class RequestBody {
     /** What has come and not been sent, for as long as nothing else is called. */
     public InputStream peek() {
         return unsent.peek();
+    }
+
+    /** The same as one array, for a body that is whole. */
+    public byte[] copy() {
+        try {
+            return peek().readNBytes((int) received);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Keeps what is sent from now on, while it is at most 1 MiB and the budget has room. */

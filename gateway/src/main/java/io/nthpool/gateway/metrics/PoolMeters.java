@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntSupplier;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToIntFunction;
 import java.util.stream.LongStream;
@@ -40,6 +41,7 @@ public final class PoolMeters {
     private volatile @Nullable Timers timers;
     private final Map<String, Counter> counters = new ConcurrentHashMap<>(2);
     private boolean showsReadings;
+    private boolean showsLocks;
     private boolean removed;
 
     private record Timers(Timer queueWait, Timer upstreamLatency) {}
@@ -86,6 +88,17 @@ public final class PoolMeters {
 
     public void usedTokens(long tokens) {
         count("nthpool.tokens", "LLM tokens, as settled", tokens);
+    }
+
+    /** Adds the gauge of a pool that has had locks. */
+    public synchronized void showLocks(IntSupplier held) {
+        if (!showsLocks) {
+            showsLocks = true;
+            keep(Gauge.builder("nthpool.locks.held", held::getAsInt)
+                    .description("Locks that hold a slot on this node")
+                    .tags(tags)
+                    .register(registry));
+        }
     }
 
     /** Adds the gauges that explain a limit which moves. They have values on the pool's owner only. */

@@ -96,6 +96,10 @@ public final class Exchange implements Call.Holder, RequestBody.Sink {
         this.connection = idle != null ? idle : new UpstreamConnection(destination, call.loop());
     }
 
+    public static boolean isIdempotent(HttpMethod method) {
+        return IDEMPOTENT.contains(method);
+    }
+
     public void start() {
         call.hold(this);
         if (!destination.keepsConnections()) {
@@ -283,7 +287,7 @@ public final class Exchange implements Call.Holder, RequestBody.Sink {
                 && !call.isEnded()
                 && call.body().isEmpty()
                 && !HttpUtil.isTransferEncodingChunked(call.request())
-                && IDEMPOTENT.contains(call.request().method());
+                && isIdempotent(call.request().method());
     }
 
     private void receivedHead(HttpResponse response) {

@@ -62,5 +62,10 @@ public record ConfigUpdate(
      * @param quarantineMs for how much longer the group admits nothing, after the unclean loss of its gateway
      * @param learned as an owner last reported it; null if none ever has
      */
-    public record GroupConfig(UUID id, Placement placement, long quarantineMs, PoolLoad.@Nullable Learned learned) {}
+    public record GroupConfig(
+            UUID id,
+            Placement placement,
+            long quarantineMs,
+            PoolLoad.@Nullable Learned learned,
+            List<LockApi.Standing> locks) {}
 }

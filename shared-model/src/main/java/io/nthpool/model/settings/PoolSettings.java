@@ -19,7 +19,7 @@ public record PoolSettings(
         @Valid Retry retry,
         @Valid Breaker breaker,
         Toggle cache,
-        Async async,
+        @Valid Async async,
         @Nullable String budget,
         boolean paused) {
 
@@ -149,7 +149,13 @@ public record PoolSettings(
 
     public record Toggle(boolean enabled) {}
 
-    public record Async(Async.Mode mode, @Nullable String webhook) {
+    /** @param retentionMs for how long a job is kept after its end; null for a day */
+    public record Async(
+            Async.Mode mode,
+            @Nullable String webhook,
+
+            @Min(1000) @Max(7 * MAX_MILLIS) @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Integer retentionMs) {
         public enum Mode {
             OFF,
             OPT_IN,

@@ -1,5 +1,6 @@
 package io.nthpool.standalone.support;
 
+import java.util.stream.Stream;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.stream.Collectors;
@@ -46,7 +47,10 @@ public record TestPool(Api api, String path, String host, String key, String key
         return raw(head("GET", target, headers));
     }
 
-    public Answer raw(String request) throws IOException {
+    public Answer send(String method, String target, String body, String... headers) throws IOException {
+return raw(head(method, target, Stream.concat(Stream.of(headers), Stream.of("Content-Length: " + body.length())).toArray(String[]::new)) + body); }
+
+public Answer raw(String request) throws IOException {
         try (Wire wire = new Wire(port)) {
             return wire.send(request).answer();
         }

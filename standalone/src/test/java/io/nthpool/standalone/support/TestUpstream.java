@@ -178,7 +178,9 @@ public final class TestUpstream implements AutoCloseable {
             body.thenRun(action);
         }
 
-        public void after(long millis, Runnable action) {
+        public void whenBody(Consumer<byte[]> action) { body.thenAccept(action); }
+
+public void after(long millis, Runnable action) {
             channel.eventLoop().schedule(action, millis, MILLISECONDS);
         }
 
@@ -249,11 +251,11 @@ public final class TestUpstream implements AutoCloseable {
         @Override
         protected void channelRead0(ChannelHandlerContext ctx, HttpObject message) {
             if (message instanceof HttpRequest head) {
-                current = new Visit(head, ctx.channel());
+                // Read first, or a test that has seen this request arrive could change how it is answered.
+Consumer<Visit> present = behaviour; current = new Visit(head, ctx.channel());
                 requests.incrementAndGet();
                 peak.accumulateAndGet(working.incrementAndGet(), Math::max);
-                arrivals.offer(current);
-                behaviour.accept(current);
+                 arrivals.offer(current); present.accept(current);
             }
             if (message instanceof HttpContent content) {
                 current.receive(content);

@@ -1,4 +1,4 @@
-package io.nthpool.control.node;
+package io.nthpool.control.listener;
 
 import io.nthpool.control.ControlSettings;
 import io.nthpool.model.Json;
@@ -16,7 +16,7 @@ import org.springframework.stereotype.Component;
 
 /** Where each of Nthpool's parts listens, for the gateways' destination rules. */
 @Component
-class Listeners {
+public class Listeners {
     private final UUID self = UUID.randomUUID();
     private final JdbcClient jdbc;
     private final ControlSettings settings;
@@ -28,7 +28,7 @@ class Listeners {
 
     /** Renews this control plane's entry, and drops those of control planes and gateways that have gone. */
     @jakarta.annotation.PostConstruct
-    void refresh() {
+    public void refresh() {
         List<Listener> own = new ArrayList<>(settings.listeners());
         // The database may also be reached at the address that it knows itself by, past a proxy in its URL.
         own.addAll(jdbc.sql("select host(inet_server_addr()), inet_server_port() where inet_server_addr() is not null")
@@ -38,11 +38,11 @@ class Listeners {
         jdbc.sql("delete from listener where expires < now()").update();
     }
 
-    void joined(UUID incarnation, List<Listener> listeners) {
+    public void joined(UUID incarnation, List<Listener> listeners) {
         store(incarnation, listeners, "null");
     }
 
-    void keepOnly(Collection<Member> members) {
+    public void keepOnly(Collection<Member> members) {
         jdbc.sql("delete from listener where expires is null and source <> all(?::uuid[])")
                 .param(members.stream()
                         .map(member -> member.node().incarnation())
@@ -50,7 +50,7 @@ class Listeners {
                 .update();
     }
 
-    Set<Listener> all() {
+    public Set<Listener> all() {
         return jdbc
                 .sql("select addresses from listener")
                 .query((row, index) -> Json.TOLERANT.readValue(row.getString(1), Listener[].class))

@@ -1,8 +1,7 @@
-package io.nthpool.gateway.proxy;
+package io.nthpool.model.node;
 
 import inet.ipaddr.IPAddress;
 import inet.ipaddr.IPAddressNetwork;
-import io.nthpool.model.node.Listener;
 import io.nthpool.model.settings.Networks;
 import java.net.InetAddress;
 import java.util.List;

@@ -1,0 +1,61 @@
+package io.nthpool.control.lock;
+
+import io.nthpool.control.api.Paging;
+import io.nthpool.control.audit.AuditLog;
+import io.nthpool.control.ledger.Entry;
+import io.nthpool.control.ledger.Writes;
+import io.nthpool.control.pool.PoolService;
+import io.nthpool.control.tenant.TenantService;
+import io.nthpool.model.node.LockApi;
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.UUID;
+import org.springdoc.core.annotations.ParameterObject;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.DeleteMapping;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.ResponseStatus;
+import org.springframework.web.bind.annotation.RestController;
+
+@RestController
+@RequestMapping("/api/v1/tenants/{tenant}/pools/{pool}/locks")
+@Tag(name = "Locks")
+public class LockController {
+    private final LockStore locks;
+    private final PoolService pools;
+    private final TenantService tenants;
+    private final AuditLog audit;
+    private final Writes writes;
+
+    LockController(LockStore locks, PoolService pools, TenantService tenants, AuditLog audit, Writes writes) {
+        this.locks = locks;
+        this.pools = pools;
+        this.tenants = tenants;
+        this.audit = audit;
+        this.writes = writes;
+    }
+
+    @GetMapping
+    @Operation(summary = "List the locks that are held")
+    public Paging.Page<LockApi.Lock> listLocks(
+            @PathVariable String tenant, @PathVariable String pool, @ParameterObject Paging paging) {
+        return locks.list(pools.idOf(tenant, pool), paging);
+    }
+
+    @DeleteMapping("/{id}")
+    @ResponseStatus(HttpStatus.NO_CONTENT)
+    @Operation(summary = "Free a lock, vouching that its holder has stopped")
+    public ResponseEntity<Writes.Stored<Void>> freeLock(
+            @PathVariable String tenant, @PathVariable String pool, @PathVariable UUID id) {
+        return writes.delete(entry -> {
+            UUID poolId = pools.idOf(tenant, pool);
+            locks.free(poolId, id).ifPresent(lock -> {
+                entry.changed(Entry.Kind.GROUP, poolId);
+                audit.record(tenants.idOf(tenant), "pools/" + pool + "/locks/" + id, lock, null);
+            });
+        });
+    }
+}

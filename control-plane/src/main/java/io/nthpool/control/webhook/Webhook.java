@@ -1,0 +1,95 @@
+package io.nthpool.control.webhook;
+
+import java.util.Base64;
+import java.time.temporal.ChronoUnit;
+import java.time.Duration;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import io.nthpool.control.api.Ids;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.security.SecureRandom;
+import java.util.stream.Stream;
+import java.util.UUID;
+import io.nthpool.control.secret.Vault;
+@Entity
+class Webhook {
+    /** For how long a replaced secret goes on signing, so that the receiver can change over. */
+    private static final Duration OVERLAP = Duration.ofHours(24);
+
+    private static final SecureRandom RANDOM = new SecureRandom();
+
+    @Id
+    private UUID id;
+
+    private UUID tenantId;
+    private String name;
+    private String url;
+    private byte[] secret;
+    private byte @Nullable [] oldSecret;
+    private @Nullable Instant oldSecretUntil;
+    private long revision;
+
+    protected Webhook() {}
+
+    /** Not complete until it has been revised and given a secret. */
+    Webhook(UUID tenantId, String name) {
+        this.id = Ids.next();
+        this.tenantId = tenantId;
+        this.name = name;
+        this.url = "";
+        this.secret = new byte[0];
+    }
+
+    void revise(String newUrl, long newRevision) {
+        url = newUrl;
+        revision = newRevision;
+    }
+
+    /** Returns the new secret. */
+    String rotate(Vault vault) {
+        if (secret.length > 0) {
+            oldSecret = secret;
+            oldSecretUntil = Instant.now().plus(OVERLAP).truncatedTo(ChronoUnit.SECONDS);
+        }
+        byte[] key = new byte[32];
+        RANDOM.nextBytes(key);
+        String fresh = "whsec_" + Base64.getEncoder().encodeToString(key);
+        secret = vault.seal(fresh, id);
+        return fresh;
+    }
+
+    /** Newest first. */
+    List<String> secrets(Vault vault) {
+        return Stream.concat(Stream.of(secret), Stream.ofNullable(overlapEnd() == null ? null : oldSecret)).map(sealed -> vault.open(sealed, id)).toList();
+    }
+
+    UUID id() {
+        return id;
+    }
+
+    UUID tenantId() {
+        return tenantId;
+    }
+
+    String url() {
+        return url;
+    }
+
+    long revision() {
+        return revision;
+    }
+
+    String path() {
+        return "webhooks/" + name;
+    }
+
+    WebhookView view(@Nullable String newSecret) {
+        return new WebhookView(name, url, newSecret, overlapEnd());
+    }
+
+    private @Nullable Instant overlapEnd() {
+        return oldSecretUntil != null && oldSecretUntil.isAfter(Instant.now()) ? oldSecretUntil : null;
+    }
+}

@@ -1,0 +1,106 @@
+package io.nthpool.control.webhook;
+
+import io.nthpool.control.api.ApiException;
+import io.nthpool.control.api.Body;
+import io.nthpool.control.api.Names;
+import io.nthpool.control.api.Paging;
+import io.nthpool.control.api.Precondition;
+import io.nthpool.control.api.Revised;
+import io.nthpool.control.audit.AuditLog;
+import io.nthpool.control.ledger.Entry;
+import io.nthpool.control.secret.Vault;
+import io.nthpool.control.tenant.TenantService;
+import jakarta.validation.constraints.NotNull;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.springframework.stereotype.Service;
+
+@Service
+public class WebhookService {
+    /** Each webhook with something to deliver has a thread. */
+    private static final int MAX_PER_TENANT = 100;
+
+    private static final Body NO_DEFAULTS = Body.of("{}");
+
+    private final Webhooks webhooks;
+    private final TenantService tenants;
+    private final Vault vault;
+    private final AuditLog audit;
+
+    WebhookService(Webhooks webhooks, TenantService tenants, Vault vault, AuditLog audit) {
+        this.webhooks = webhooks;
+        this.tenants = tenants;
+        this.vault = vault;
+        this.audit = audit;
+    }
+
+    record WebhookSettings(@NotNull String url) {}
+
+    public Optional<UUID> idOf(UUID tenantId, String name) {
+        return find(tenantId, name).map(Webhook::id);
+    }
+
+    Webhook require(String tenant, String name) {
+        return find(tenants.idOf(tenant), name).orElseThrow(() -> ApiException.notFound("webhook"));
+    }
+
+    Paging.Page<WebhookView> list(String tenant, Paging paging) {
+        List<Webhook> found = webhooks.findByTenantIdAndNameGreaterThanOrderByName(
+                tenants.idOf(tenant), paging.afterName(), paging.fetch());
+        return paging.page(found.stream().map(webhook -> webhook.view(null)), WebhookView::name);
+    }
+
+    Revised<WebhookView> put(Entry entry, String tenant, String name, Body body, Precondition precondition) {
+        UUID tenantId = tenants.idOf(tenant);
+        Names.require("name", name, Names.MAX_LABEL);
+        Optional<Webhook> existing = find(tenantId, name);
+        precondition.check(existing.map(Webhook::revision).orElse(null));
+        String url = body.without("name", "secret", "oldSecretUntil")
+                .bind(WebhookSettings.class, NO_DEFAULTS)
+                .url()
+                .strip();
+        WebhookUrl.parse(url);
+        if (existing.isEmpty() && webhooks.countByTenantId(tenantId) >= MAX_PER_TENANT) {
+            throw ApiException.invalid(
+                    "name", "would be one webhook more than the " + MAX_PER_TENANT + " that a tenant may have");
+        }
+        Webhook webhook = existing.orElseGet(() -> new Webhook(tenantId, name));
+        String secret = existing.isEmpty() ? webhook.rotate(vault) : null;
+        if (!url.equals(webhook.url())) {
+            WebhookSettings before = existing.map(WebhookService::recorded).orElse(null);
+            webhook.revise(url, entry.changed(Entry.Kind.WEBHOOK, webhook.id()));
+            webhooks.save(webhook);
+            audit.record(tenantId, webhook.path(), before, recorded(webhook));
+        }
+        return new Revised<>(webhook.view(secret), webhook.revision(), existing.isEmpty());
+    }
+
+    WebhookView rotate(String tenant, String name) {
+        Webhook webhook = require(tenant, name);
+        String secret = webhook.rotate(vault);
+        audit.record(webhook.tenantId(), webhook.path() + "/secret", null, Map.of());
+        return webhook.view(secret);
+    }
+
+    void delete(String tenant, String name, Precondition precondition) {
+        Webhook webhook = require(tenant, name);
+        precondition.check(webhook.revision());
+        if (webhooks.isInUse(webhook.id())) {
+            throw ApiException.conflict("in_use", "A pool has this webhook as its async.webhook; change that first");
+        }
+        webhooks.delete(webhook);
+        audit.record(webhook.tenantId(), webhook.path(), recorded(webhook), null);
+    }
+
+    private Optional<Webhook> find(UUID tenantId, String name) {
+        return Optional.of(name)
+                .filter(Names::isValid)
+                .flatMap(valid -> webhooks.findByTenantIdAndName(tenantId, valid));
+    }
+
+    private static WebhookSettings recorded(Webhook webhook) {
+        return new WebhookSettings(WebhookUrl.withoutQuery(webhook.url()));
+    }
+}

@@ -1,0 +1,25 @@
+package io.nthpool.control.webhook;
+
+import io.nthpool.control.api.ApiException;
+import io.nthpool.control.api.Urls;
+import io.nthpool.model.settings.UpstreamUrl;
+
+/** A receiver's address. Unlike an upstream's, it may have a query. */
+record WebhookUrl(UpstreamUrl.Origin origin, String target) {
+    /** @throws ApiException 422 */
+    static WebhookUrl parse(String text) {
+        String base = withoutQuery(text);
+        String query = text.substring(base.length());
+        if (!query.matches("[!-~&&[^#]]{0,2048}")) {
+            throw ApiException.invalid(
+                    "url", "must have a query of at most 2048 characters, percent-encoded, and no fragment");
+        }
+        UpstreamUrl url = Urls.require("url", base);
+        return new WebhookUrl(url.origin(), (url.basePath().isEmpty() ? "/" : url.basePath()) + query);
+    }
+
+    /** The part that may be recorded: some receivers take a credential in the query. */
+    static String withoutQuery(String text) {
+        return text.split("\\?", -1)[0];
+    }
+}

@@ -1,0 +1,108 @@
+package io.nthpool.gateway.filter;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.nthpool.gateway.admission.Outcome;
+import io.nthpool.gateway.admission.Refusal;
+import io.nthpool.gateway.cluster.ControlLink;
+import io.nthpool.gateway.config.LiveTenant;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import reactor.core.publisher.Mono;
+
+/**
+ * Asks the control plane on a caller's behalf. Each tenant has a few questions open at a time, so that one which polls
+ * hard neither delays the others nor takes the database from the heartbeats.
+ */
+final class Errands {
+    private static final int AT_ONCE = 4;
+    private static final Refusal DOWN = Outcome.POOL_UNAVAILABLE.because(
+            "The control plane or its database cannot be reached, and nothing was stored", 2);
+    private static final Refusal IN_DOUBT = Outcome.POOL_UNAVAILABLE.because(
+            "The control plane did not answer, so the commit is in doubt: it may or may not have been stored", 2);
+    private static final Refusal NO_OWNER =
+            Outcome.POOL_UNAVAILABLE.because("No gateway could take charge of the pool within the wait budget", 5);
+    private static final long LEAST_PATIENCE_NANOS = Duration.ofSeconds(1).toNanos();
+    private static final long REROUTE_MILLIS = 50;
+
+    private final ControlLink control;
+
+    /** For each tenant with questions open, the end of each of its lines. */
+    private final Map<LiveTenant, Deque<CompletableFuture<?>>> lines = new HashMap<>();
+
+    Errands(ControlLink control) {
+        this.control = control;
+    }
+
+    static final class NoMemory extends ControlLink.NotSent {}
+
+<T> CompletableFuture<T> ask(Passage passage, String path, Object message, Class<T> answer) {
+        LiveTenant tenant = passage.tenant();
+        long bytes = passage.call().headBytes();
+        if (!tenant.memory().tryReserve(bytes)) {
+            return CompletableFuture.failedFuture(new NoMemory());
+        }
+        CompletableFuture<T> result = new CompletableFuture<>();
+        takeTurn(tenant, result)
+                .whenCompleteAsync(
+                        (before, itsFailure) -> control.ask(path, message, answer)
+                                .whenComplete((value, failure) -> {
+                                    tenant.memory().reserve(-bytes);
+                                    leaveLine(tenant, result);
+                                    if (failure == null) {
+                                        result.complete(value);
+                                    } else {
+                                        result.completeExceptionally(failure);
+                                    }
+                                }),
+                        passage.call().loop());
+        return result;
+    }
+
+    /** Goes on, on the request's event loop, also if the caller has left. */
+    static <T> Mono<Void> when(
+            Passage passage,
+            CompletableFuture<T> answer,
+            Function<T, Mono<Void>> then,
+            Function<Throwable, Mono<Void>> otherwise) {
+        passage.call().hold(null);
+        return Mono.fromFuture(
+                        answer.handleAsync(
+                                (value, failure) -> failure == null ? then.apply(value) : otherwise.apply(failure),
+                                passage.call().loop()),
+                        true)
+                .flatMap(Function.identity());
+    }
+
+    static Refusal unavailable(Throwable failure) {
+        return failure instanceof NoMemory || failure.getCause() instanceof NoMemory ? SlotRequest.NO_MEMORY : ControlLink.mayHaveStored(failure) ? IN_DOUBT : DOWN;
+    }
+
+    /** For a request that only the owner can serve, while the pool is between owners. */
+    static Mono<Void> rerouteSoon(Passage passage) {
+        Ticket ticket = passage.ticket();
+        if (System.nanoTime() - ticket.arrivedAt() > Math.max(ticket.budgetNanos(), LEAST_PATIENCE_NANOS)) {
+            return passage.refuse(NO_OWNER);
+        }
+        return Mono.<Boolean>create(
+                        sink -> passage.call().loop().schedule(() -> sink.success(true), REROUTE_MILLIS, MILLISECONDS))
+                .flatMap(due -> passage.call().isEnded() ? Mono.empty() : passage.reroute.get());
+    }
+
+    private synchronized CompletableFuture<?> takeTurn(LiveTenant tenant, CompletableFuture<?> own) {
+        Deque<CompletableFuture<?>> ends = lines.computeIfAbsent(tenant, unused -> new ArrayDeque<>());
+        CompletableFuture<?> before =
+                ends.size() < AT_ONCE ? CompletableFuture.completedFuture(true) : ends.removeFirst();
+        ends.addLast(own);
+        return before;
+    }
+
+    private synchronized void leaveLine(LiveTenant tenant, CompletableFuture<?> own) {
+        lines.computeIfPresent(tenant, (unused, ends) -> ends.remove(own) && ends.isEmpty() ? null : ends);
+    }
+}

@@ -1,0 +1,132 @@
+package io.nthpool.gateway.job;
+
+import io.netty.handler.codec.http.HttpResponse;
+import io.nthpool.gateway.admission.Outcome;
+import io.nthpool.gateway.admission.Refusal;
+import io.nthpool.gateway.cluster.LeaseGuard;
+import io.nthpool.gateway.config.LiveKey;
+import io.nthpool.gateway.listener.Call;
+import io.nthpool.gateway.listener.StoredCall;
+import io.nthpool.model.node.JobApi;
+import io.nthpool.model.node.Mandate;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One job on this node, from its pull until its end is committed. Confined to its feeder's event loop. */
+public final class JobRun {
+    private static final Set<Outcome> UPSTREAM_FAULTS =
+            EnumSet.of(Outcome.UPSTREAM_UNREACHABLE, Outcome.DESTINATION_REFUSED, Outcome.REQUEST_TIMEOUT);
+
+    final UUID id;
+
+    private final Feeder feeder;
+    private final JobStore store;
+    private final Mandate mandate;
+    private final int version;
+    private final LiveKey key;
+    private final String protocol;
+    private final @Nullable Long tokens;
+    private final StoredCall stored;
+    private State state = State.WAITING;
+
+    private enum State {
+        WAITING,
+        /** From when its start is asked for, the database may say that it is running here. */
+        STARTED,
+        REFUSED
+    }
+
+    JobRun(Feeder feeder, JobStore store, Mandate mandate, JobApi.Queued job, LiveKey key) {
+        this.id = job.id();
+        this.feeder = feeder;
+        this.store = store;
+        this.mandate = mandate;
+        this.version = job.version();
+        this.key = key;
+        this.protocol = job.request().protocol();
+        this.tokens = job.request().tokens();
+        this.stored = new StoredCall(
+                feeder.loop,
+                StoredMessages.request(job.request()),
+                job.request().body(),
+                key.pool().tenant().memory());
+    }
+
+    public Call call() {
+        return stored.call();
+    }
+
+    public LiveKey key() {
+        return key;
+    }
+
+    public String protocol() {
+        return protocol;
+    }
+
+    public @Nullable Long declaredTokens() {
+        return tokens;
+    }
+
+    /** For a job that has its slot: commits that it is running. Completes on its loop, and never fails. */
+    public CompletableFuture<Boolean> start() {
+        state = State.STARTED;
+        CompletableFuture<Boolean> allowed = store.start(new JobApi.Start(mandate, id, version))
+                .handleAsync(
+                        (started, failure) -> {
+                            state = failure == null && !started ? State.REFUSED : state;
+                            return failure == null && started;
+                        },
+                        feeder.loop);
+        feeder.started();
+        return allowed;
+    }
+
+    /** Gives it up here. Unless it has been sent, it stays queued. */
+    public void abandon() {
+        stored.abandon();
+    }
+
+    /** @param refusal the gateway's own answer, if it made one */
+    public void ended(Outcome outcome, @Nullable Refusal refusal, boolean sent) {
+        if (state != State.STARTED) {
+            forget();
+            return;
+        }
+        HttpResponse head = stored.head();
+        String overflow = stored.overflow();
+        if (overflow != null) {
+            report(JobApi.End.How.FAILED, null, Outcome.BODY_TOO_LARGE.because(overflow));
+        } else if (outcome == Outcome.FORWARDED && head != null) {
+            report(JobApi.End.How.COMPLETED, StoredMessages.store(head, stored.body()), null);
+        } else if (!sent && !UPSTREAM_FAULTS.contains(outcome)) {
+            report(JobApi.End.How.NEVER_SENT, null, null);
+        } else {
+            report(
+                    refusal == null || refusal.equals(LeaseGuard.FENCED)
+                            ? JobApi.End.How.INTERRUPTED
+                            : JobApi.End.How.FAILED,
+                    null,
+                    refusal);
+        }
+    }
+
+    boolean isWaiting() {
+        return state == State.WAITING;
+    }
+
+    private void report(JobApi.End.How how, JobApi.@Nullable Result result, @Nullable Refusal error) {
+        String text = error == null ? null : error.outcome().code() + ": " + error.message();
+        store.end(
+                new JobApi.End(mandate.node(), id, version, how, result, text),
+                () -> feeder.loop.execute(this::forget));
+    }
+
+    private void forget() {
+        stored.close();
+        feeder.forget(this);
+    }
+}

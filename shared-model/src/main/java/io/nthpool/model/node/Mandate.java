@@ -1,0 +1,6 @@
+package io.nthpool.model.node;
+
+import java.util.UUID;
+
+/** A gateway incarnation's right to commit jobs and locks for a pool. It is good only while the placement still says so. */
+public record Mandate(UUID pool, UUID node, long epoch) {}
