@@ -1,29 +1,31 @@
 package io.nthpool.standalone;
 
-import io.nthpool.standalone.support.Answer;
-import java.util.concurrent.atomic.AtomicInteger;
-import io.nthpool.standalone.support.Callers;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArraySet;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import io.nthpool.model.Json;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
+import io.nthpool.standalone.support.Answer;
+import io.nthpool.standalone.support.Callers;
 import io.nthpool.standalone.support.Signer;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import io.nthpool.standalone.support.TestBudget;
 import io.nthpool.standalone.support.TestCluster;
 import io.nthpool.standalone.support.TestDatabase;
 import io.nthpool.standalone.support.TestJob;
 import io.nthpool.standalone.support.TestPool;
 import io.nthpool.standalone.support.TestUpstream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
 /** What must outlast killed processes: usage, jobs, locks, budgets and used signatures. Runs with {@code -Pfaults}. */
 class DurabilityIT extends ClusterScenario {
     private static final String LOCK = "{\"ttlMs\": 600000}";
@@ -36,7 +38,9 @@ class DurabilityIT extends ClusterScenario {
         Set<TestCluster.Member> inRotation = new CopyOnWriteArraySet<>(cluster.members);
         TestPool plain = cluster.api.pool(tenant, "plain", upstream.url(), 8, "");
         TestPool cached = cluster.api.pool(tenant, "cached", upstream.url(), 8, "");
-        List<Callers> callers = List.of(load(plain.head("POST", "/", "Content-Length: 0"), inRotation), load(cached.head("GET", "/", "X-Nthpool-Cache-TTL: 1"), inRotation));
+        List<Callers> callers = List.of(
+                load(plain.head("POST", "/", "Content-Length: 0"), inRotation),
+                load(cached.head("GET", "/", "X-Nthpool-Cache-TTL: 1"), inRotation));
         callers.get(0).awaitMore(2000);
         cluster.control.kill();
         callers.get(0).awaitMore(2000);
@@ -50,7 +54,9 @@ class DurabilityIT extends ClusterScenario {
         restarted.start().ready();
         inRotation.add(restarted);
         callers.get(0).awaitMore(2000);
-        await().atMost(Duration.ofMinutes(3)).until(() -> callers.stream().mapToInt(some -> some.served.get()).sum() >= 100_000);
+        await().atMost(Duration.ofMinutes(3))
+                .until(() ->
+                        callers.stream().mapToInt(some -> some.served.get()).sum() >= 100_000);
         int counted = 0;
         for (Callers some : callers) {
             some.close();
@@ -59,7 +65,9 @@ class DurabilityIT extends ClusterScenario {
         }
         List<String> expected = List.of("" + counted, "" + (counted - upstream.requests()), "0");
         await().atMost(Duration.ofSeconds(5))
-                .untilAsserted(() -> assertThat(Stream.of("/requests", "/cacheHits", "/refusals").map(cluster.api.get("/tenants/metered/usage?from=2020-01-01")::text)).isEqualTo(expected));
+                .untilAsserted(() -> assertThat(Stream.of("/requests", "/cacheHits", "/refusals")
+                                .map(cluster.api.get("/tenants/metered/usage?from=2020-01-01")::text))
+                        .isEqualTo(expected));
     }
 
     @Test
@@ -76,7 +84,9 @@ class DurabilityIT extends ClusterScenario {
             reported.add(Json.TOLERANT.readTree(body).at("/data/id").asString());
             visit.ok();
         }));
-        cluster.api.put("/tenants/t/webhooks/ends", "{'url': '" + receiver.url() + "'}").expect(201);
+        cluster.api
+                .put("/tenants/t/webhooks/ends", "{'url': '" + receiver.url() + "'}")
+                .expect(201);
         TestPool pool = pool(8, "{'async': {'mode': 'opt_in', 'webhook': 'ends'}}");
         TestCluster.Member owner = cluster.owner(pool);
         TestPool entry = pool.through(cluster.allBut(owner).get(0).node.port());
@@ -92,7 +102,12 @@ class DurabilityIT extends ClusterScenario {
                 while (accepted.size() < 5000) {
                     int number = numbers.incrementAndGet();
                     String target = (number % 2 == 0 ? "/once/" : "/repeatable/") + number;
-                    Answer answer = entry.send("POST", target, "x", TestJob.ASYNC, (number % 2 == 0 ? "X-Other: " : "Idempotency-Key: ") + number);
+                    Answer answer = entry.send(
+                            "POST",
+                            target,
+                            "x",
+                            TestJob.ASYNC,
+                            (number % 2 == 0 ? "X-Other: " : "Idempotency-Key: ") + number);
                     if (answer.status() == 202) {
                         accepted.put(answer.text("/id"), target);
                     } else {
@@ -116,10 +131,15 @@ class DurabilityIT extends ClusterScenario {
         assertThat(accepted).hasSizeGreaterThanOrEqualTo(5000);
         await().atMost(Duration.ofMinutes(3)).until(() -> reported.containsAll(accepted.keySet()));
 
-        assertThat(cluster.database.query("select distinct status from job where repeatable")).containsExactly("COMPLETED");
+        assertThat(cluster.database.query("select distinct status from job where repeatable"))
+                .containsExactly("COMPLETED");
         List<String> unknown = cluster.database.query("select id from job where status <> 'COMPLETED'");
-        assertThat(cluster.database.query("select id from job where status = 'UNKNOWN'")).hasSameElementsAs(unknown).hasSizeLessThan(200);
-        accepted.forEach((id, target) -> assertThat(sends.getOrDefault(target, 0)).as(target).isBetween(unknown.contains(id) ? 0 : 1, target.startsWith("/once") ? 1 : 3));
+        assertThat(cluster.database.query("select id from job where status = 'UNKNOWN'"))
+                .hasSameElementsAs(unknown)
+                .hasSizeLessThan(200);
+        accepted.forEach((id, target) -> assertThat(sends.getOrDefault(target, 0))
+                .as(target)
+                .isBetween(unknown.contains(id) ? 0 : 1, target.startsWith("/once") ? 1 : 3));
         assertThat(upstream.peak()).isEqualTo(8);
     }
 
@@ -127,14 +147,21 @@ class DurabilityIT extends ClusterScenario {
     void locksBudgetsAndUsedSignaturesHoldThroughAPlannedMoveAndACrash() throws Exception {
         TestPool pool = pool(3, "");
         TestPool sibling = pool(1, "");
-        cluster.api.put("/tenants/t/budgets/shared", "{'mode': 'auto', 'limit': 3, 'shares': {'%s': 0, '%s': 0}}".formatted(pool.name(), sibling.name())).expect(201);
+        cluster.api
+                .put(
+                        "/tenants/t/budgets/shared",
+                        "{'mode': 'auto', 'limit': 3, 'shares': {'%s': 0, '%s': 0}}"
+                                .formatted(pool.name(), sibling.name()))
+                .expect(201);
         TestCluster.Member first = cluster.owner(pool);
         Signer signer = Signer.of(pool);
         String used = signer.request("POST", "/used", "", 0);
         String unused = signer.request("POST", "/unused", "", 0);
         pool.through(first.node.port()).raw(used).expect(200);
         pool.through(first.node.port()).send("POST", "/_nthpool/locks", LOCK).expect(201);
-        Answer lock = pool.through(first.node.port()).send("POST", "/_nthpool/locks", LOCK).expect(201);
+        Answer lock = pool.through(first.node.port())
+                .send("POST", "/_nthpool/locks", LOCK)
+                .expect(201);
         upstream.resetPeak();
         Callers callers = load(sibling, cluster.allBut(first));
         callers.awaitMore(20);
@@ -142,7 +169,12 @@ class DurabilityIT extends ClusterScenario {
         first.process.signal("TERM");
         assertThat(first.process.exitCode()).isZero();
         TestCluster.Member second = cluster.owner(pool);
-        TestPool survivor = pool.through(cluster.allBut(first).stream().filter(member -> !member.equals(second)).findAny().orElseThrow().node.port());
+        TestPool survivor = pool.through(cluster.allBut(first).stream()
+                .filter(member -> !member.equals(second))
+                .findAny()
+                .orElseThrow()
+                .node
+                .port());
         survivor.raw(used).expectRefusal(401, "invalid_signature");
         survivor.raw(unused).expect(200);
         assertThat(callers.failures).isEmpty();
@@ -157,14 +189,16 @@ class DurabilityIT extends ClusterScenario {
 
         survivor.send("POST", lock.header("Location") + "/renew", "").expect(200);
         Answer last = survivor.send("POST", "/_nthpool/locks", LOCK, NO_QUEUE).expect(201);
-        assertThat(last.json().get("fencingToken").asLong()).isGreaterThan(lock.json().get("fencingToken").asLong());
+        assertThat(last.json().get("fencingToken").asLong())
+                .isGreaterThan(lock.json().get("fencingToken").asLong());
         survivor.get("/", NO_QUEUE).expectRefusal(429, "no_slot");
         cluster.api.delete(pool.path()).expect(204);
     }
 
     @Test
     void whatCannotBeStoredIs503AndTrafficThatWouldHaveBecomeAJobStaysPlain() throws Exception {
-        TestPool pool = pool(2, "{'async': {'mode': 'on_wait'}, 'queue': {'timeoutMs': 100}}").through(cluster.members.get(0).node.port());
+        TestPool pool = pool(2, "{'async': {'mode': 'on_wait'}, 'queue': {'timeoutMs': 100}}")
+                .through(cluster.members.get(0).node.port());
         String lock = pool.send("POST", "/_nthpool/locks", LOCK).expect(201).header("Location");
         TestDatabase.stopServer();
         try {

@@ -1,27 +1,29 @@
 package io.nthpool.standalone;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import io.nthpool.standalone.support.Answer;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.io.ByteArrayOutputStream;
-import java.time.Duration;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Optional;
-import java.io.OutputStream;
-import java.util.Set;
-import java.util.SplittableRandom;
 import io.nthpool.standalone.support.Stack;
-import org.junit.jupiter.api.Test;
 import io.nthpool.standalone.support.TestJob;
 import io.nthpool.standalone.support.TestPool;
 import io.nthpool.standalone.support.TestUpstream;
 import io.nthpool.standalone.support.Throttling;
 import io.nthpool.standalone.support.Wire;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.io.ByteArrayOutputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
+
 class JobScenarioTest extends SocketScenario {
     private static final String OPT_IN = "{'async': {'mode': 'opt_in'}}";
 
@@ -35,25 +37,46 @@ class JobScenarioTest extends SocketScenario {
         try (OutputStream out = new java.util.zip.GZIPOutputStream(zipped)) {
             out.write("private words".getBytes(UTF_8));
         }
-        TestJob job = TestJob.of(pool, pool.raw(pool.head("POST", "/a%2Fb?q=\u00e9", "Prefer: wait=1, respond-async", "X-Own: private words", "Transfer-Encoding: chunked") + TestUpstream.chunk(binary) + "0\r\n\r\n"));
+        TestJob job = TestJob.of(
+                pool,
+                pool.raw(pool.head(
+                                "POST",
+                                "/a%2Fb?q=\u00e9",
+                                "Prefer: wait=1, respond-async",
+                                "X-Own: private words",
+                                "Transfer-Encoding: chunked")
+                        + TestUpstream.chunk(binary) + "0\r\n\r\n"));
         TestUpstream.Visit visit = upstream.next();
-        assertThat(List.of(visit.head.uri(), visit.header("X-Own"), visit.header("Authorization"))).containsExactly("/a%2Fb?q=\u00e9", "private words", "held");
+        assertThat(List.of(visit.head.uri(), visit.header("X-Own"), visit.header("Authorization")))
+                .containsExactly("/a%2Fb?q=\u00e9", "private words", "held");
         assertThat(Arrays.equals(visit.body(), noise)).isTrue();
         assertThat(job.status()).isEqualTo("running");
         pool.get(job.path() + "/result").expectRefusal(409, "no_result");
 
-        visit.finish(TestUpstream.CHUNKED.replace("200 OK", "418 Odd\r\nSet-Cookie: a\r\nSet-Cookie: caf\u00e9") + TestUpstream.chunk(binary) + "0\r\n\r\n");
+        visit.finish(TestUpstream.CHUNKED.replace("200 OK", "418 Odd\r\nSet-Cookie: a\r\nSet-Cookie: caf\u00e9")
+                + TestUpstream.chunk(binary) + "0\r\n\r\n");
         Answer result = job.result().expect(418);
         assertThat(result.body().equals(binary)).isTrue();
         assertThat(result.reason()).isEqualTo("Odd");
-        assertThat(result.headers()).containsOnlyKeys("Set-Cookie", "content-length", "X-Nthpool-Request-Id").containsEntry("Set-Cookie", List.of("a", "caf\u00e9"));
+        assertThat(result.headers())
+                .containsOnlyKeys("Set-Cookie", "content-length", "X-Nthpool-Request-Id")
+                .containsEntry("Set-Cookie", List.of("a", "caf\u00e9"));
 
         upstream.on(next -> next.finish(Throttling.answer(200, zipped.toString(ISO_8859_1), "Content-Encoding: gzip")));
         Answer gzipped = TestJob.submit(pool, "GET", "/", "").result();
-        assertThat(List.of(gzipped.header("Content-Encoding"), gzipped.body())).containsExactly("gzip", zipped.toString(ISO_8859_1));
-        assertThat(Stack.DATABASE.query("select id from job where position('private words' in request || result) + position('Set-Cookie' in result) > 0")).isEmpty();
-        await().until(() -> Stack.API.get("/tenants/shared/usage?groupBy=key").json().get("items").valueStream()
-                .anyMatch(row -> row.get("key").asString().equals(pool.keyId()) && row.get("requests").asInt() == 2));
+        assertThat(List.of(gzipped.header("Content-Encoding"), gzipped.body()))
+                .containsExactly("gzip", zipped.toString(ISO_8859_1));
+        assertThat(
+                        Stack.DATABASE.query(
+                                "select id from job where position('private words' in request || result) + position('Set-Cookie' in result) > 0"))
+                .isEmpty();
+        await().until(() -> Stack.API
+                .get("/tenants/shared/usage?groupBy=key")
+                .json()
+                .get("items")
+                .valueStream()
+                .anyMatch(row -> row.get("key").asString().equals(pool.keyId())
+                        && row.get("requests").asInt() == 2));
     }
 
     @Test
@@ -68,7 +91,8 @@ class JobScenarioTest extends SocketScenario {
         pool.get("/", "X-Nthpool-No-Queue: 1").expectRefusal(429, "no_slot");
         pool.get("/", "X-Nthpool-Async: false").expectRefusal(504, "queue_timeout");
         pool.raw(pool.head("POST", "/", "Content-Length: " + (11 << 20))).expectRefusal(504, "queue_timeout");
-        pool.raw(pool.head("POST", "/", TestJob.ASYNC, "Content-Length: " + (11 << 20))).expectRefusal(413, "too_large");
+        pool.raw(pool.head("POST", "/", TestJob.ASYNC, "Content-Length: " + (11 << 20)))
+                .expectRefusal(413, "too_large");
 
         pool.edit("{'async': {'mode': 'on_queue_timeout'}}");
         Wire timingOut = enqueue(pool, "/on-timeout", "X-Nthpool-Queue-Timeout-Ms: 1500");
@@ -112,7 +136,9 @@ class JobScenarioTest extends SocketScenario {
         TestPool stuck = pool(1, OPT_IN);
         TestPool pool = pool(3, OPT_IN);
         TestPool capped = pool.withNewKey("{'maxConcurrency': 1}");
-        upstream.on(visit -> Optional.of(visit).filter(free -> free.head.uri().equals("/free")).ifPresent(TestUpstream.Visit::ok));
+        upstream.on(visit -> Optional.of(visit)
+                .filter(free -> free.head.uri().equals("/free"))
+                .ifPresent(TestUpstream.Visit::ok));
         for (int i = 0; i < 40; i++) {
             TestJob.submit(stuck, "GET", "/", "");
             TestJob.submit(capped, "GET", "/", "");
@@ -121,7 +147,13 @@ class JobScenarioTest extends SocketScenario {
         assertThat(upstream.requests()).isEqualTo(3);
         Stack.API.delete(stuck.path()).expect(204);
         Stack.API.delete(pool.path() + "/keys/" + capped.keyId()).expect(204);
-        await().atMost(Duration.ofSeconds(20)).until(() -> Stack.API.get(pool.path() + "/jobs?status=Cancelled").json().get("items").size() == 39);
+        await().atMost(Duration.ofSeconds(20))
+                .until(() -> Stack.API
+                                .get(pool.path() + "/jobs?status=Cancelled")
+                                .json()
+                                .get("items")
+                                .size()
+                        == 39);
     }
 
     @Test
@@ -131,7 +163,8 @@ class JobScenarioTest extends SocketScenario {
         String name = "X-Nthpool-Idempotency-Key: order 7";
         List<Wire> copies = new ArrayList<>();
         for (int i = 0; i < 10; i++) {
-            copies.add(start(pool, "POST", "/", TestJob.ASYNC, name, "Content-Length: 1").send("a"));
+            copies.add(start(pool, "POST", "/", TestJob.ASYNC, name, "Content-Length: 1")
+                    .send("a"));
         }
         Set<TestJob> jobs = new HashSet<>();
         for (Wire copy : copies) {
@@ -142,7 +175,10 @@ class JobScenarioTest extends SocketScenario {
         assertThat(TestJob.of(pool, pool.send("POST", "/", "a", name))).isIn(jobs);
         pool.send("POST", "/", "b", TestJob.ASYNC, name).expectRefusal(422, "idempotency_mismatch");
         assertThat(upstream.requests()).isOne();
-        assertThat(TestJob.submit(pool.withNewKey("{}"), "POST", "/", "b", name).result().status()).isEqualTo(200);
+        assertThat(TestJob.submit(pool.withNewKey("{}"), "POST", "/", "b", name)
+                        .result()
+                        .status())
+                .isEqualTo(200);
         pool.send("POST", "/", "a", "X-Nthpool-Idempotency-Key: new").expect(200);
     }
 
@@ -155,7 +191,10 @@ class JobScenarioTest extends SocketScenario {
         }
         TestUpstream.Visit running = upstream.next();
         TestJob stranger = new TestJob(pool.withNewKey("{}"), jobs.get(0).id());
-        for (Answer answer : List.of(stranger.cancel(), stranger.pool().get(stranger.path()), stranger.pool().get(stranger.path() + "/result"))) {
+        for (Answer answer : List.of(
+                stranger.cancel(),
+                stranger.pool().get(stranger.path()),
+                stranger.pool().get(stranger.path() + "/result"))) {
             answer.expectRefusal(404, "not_found");
         }
         jobs.get(1).cancel().expect(204);
@@ -173,18 +212,25 @@ class JobScenarioTest extends SocketScenario {
 
         Answer page = Stack.API.get(pool.path() + "/jobs?limit=3");
         assertThat(page.json().findValuesAsString("status")).containsExactly("completed", "cancelled", "cancelled");
-        assertThat(Stack.API.get(pool.path() + "/jobs?cursor=" + page.text("/next")).json().findValuesAsString("id")).containsExactly(jobs.get(0).id());
+        assertThat(Stack.API
+                        .get(pool.path() + "/jobs?cursor=" + page.text("/next"))
+                        .json()
+                        .findValuesAsString("id"))
+                .containsExactly(jobs.get(0).id());
     }
 
     @Test
     void aJobFailsWithItsCauseIsRetriedOn429AndExpires() throws Exception {
         TestPool pool = pool(1, "{'async': {'mode': 'opt_in'}, 'retry': {'enabled': true}}");
         upstream.on(TestUpstream.Visit::reset);
-        assertThat(TestJob.submit(pool, "POST", "/", "x").awaitStatus("failed").text("/error")).startsWith("upstream_failed");
+        assertThat(TestJob.submit(pool, "POST", "/", "x").awaitStatus("failed").text("/error"))
+                .startsWith("upstream_failed");
         upstream.on(visit -> visit.finish(Throttling.answer(200, "x".repeat((10 << 20) + 1))));
-        assertThat(TestJob.submit(pool, "POST", "/", "x").awaitStatus("failed").text("/error")).contains("larger than 10 MiB");
+        assertThat(TestJob.submit(pool, "POST", "/", "x").awaitStatus("failed").text("/error"))
+                .contains("larger than 10 MiB");
 
-        upstream.on(visit -> visit.whenReceived(() -> visit.finish(Throttling.answer(upstream.requests() == 3 ? 429 : 200, "" + upstream.requests()))));
+        upstream.on(visit -> visit.whenReceived(
+                () -> visit.finish(Throttling.answer(upstream.requests() == 3 ? 429 : 200, "" + upstream.requests()))));
         assertThat(TestJob.submit(pool, "POST", "/", "x").result().body()).isEqualTo("4");
         pool.edit("{'async': {'retentionMs': 1000}}");
         TestJob brief = TestJob.submit(pool, "GET", "/", "", "X-Nthpool-Idempotency-Key: a");
@@ -198,14 +244,19 @@ class JobScenarioTest extends SocketScenario {
     void thePlanCapsPendingJobsAndTheBacklogIsMeasured() throws Exception {
         String tenant = Stack.uniqueName();
         Stack.API.put("/plans/" + tenant, "{'maxPendingJobs': 2}").expect(201);
-        Stack.API.put("/tenants/" + tenant, "{'plan': '" + tenant + "', 'allowedNetworks': ['127.0.0.1']}").expect(201);
-        TestPool pool = Stack.enter(Stack.API.pool(tenant, "p", upstream.url(), 1, "{'async': {'mode': 'opt_in'}, 'paused': true}"), entry);
+        Stack.API
+                .put("/tenants/" + tenant, "{'plan': '" + tenant + "', 'allowedNetworks': ['127.0.0.1']}")
+                .expect(201);
+        TestPool pool = Stack.enter(
+                Stack.API.pool(tenant, "p", upstream.url(), 1, "{'async': {'mode': 'opt_in'}, 'paused': true}"), entry);
         TestJob first = TestJob.submit(pool, "GET", "/", "");
         TestJob.submit(pool, "GET", "/", "");
-        assertThat(pool.get("/", TestJob.ASYNC).expectRefusal(429, "queue_full").body()).contains("maxPendingJobs");
+        assertThat(pool.get("/", TestJob.ASYNC).expectRefusal(429, "queue_full").body())
+                .contains("maxPendingJobs");
         first.cancel().expect(204);
         TestJob.submit(pool, "GET", "/", "");
         await().until(() -> Stack.CONTROL.metric("nthpool_jobs_backlog", "tenant=" + tenant) == 2);
-        assertThat(Stack.CONTROL.metric("nthpool_jobs_oldest_age_seconds", "tenant=" + tenant)).isPositive();
+        assertThat(Stack.CONTROL.metric("nthpool_jobs_oldest_age_seconds", "tenant=" + tenant))
+                .isPositive();
     }
 }

@@ -1,14 +1,16 @@
 package io.nthpool.standalone;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.nthpool.standalone.support.Answer;
+import io.nthpool.standalone.support.Stack;
+import io.nthpool.standalone.support.TestPool;
+import io.nthpool.standalone.support.Wire;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
-import io.nthpool.standalone.support.Stack;
 import org.junit.jupiter.api.Test;
-import io.nthpool.standalone.support.TestPool;
-import io.nthpool.standalone.support.Wire;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class LockScenarioTest extends SocketScenario {
     private static final String LOCKS = "/_nthpool/locks";
     private static final String NO_QUEUE = "X-Nthpool-No-Queue: 1";
@@ -22,8 +24,10 @@ class LockScenarioTest extends SocketScenario {
         TestPool pool = pool(3);
         Answer first = take(pool, 60_000).expect(201);
         Answer second = take(pool, 60_000).expect(201);
-        assertThat(Long.parseLong(second.text("/fencingToken"))).isGreaterThan(Long.parseLong(first.text("/fencingToken")));
-        assertThat(Instant.parse(first.text("/expiresAt"))).isBetween(Instant.now().plusSeconds(30), Instant.now().plusSeconds(60));
+        assertThat(Long.parseLong(second.text("/fencingToken")))
+                .isGreaterThan(Long.parseLong(first.text("/fencingToken")));
+        assertThat(Instant.parse(first.text("/expiresAt")))
+                .isBetween(Instant.now().plusSeconds(30), Instant.now().plusSeconds(60));
         assertThat(Stack.metric("nthpool_locks_held", "pool=" + pool.name())).isEqualTo(2);
         start(pool, "GET", "/one");
         upstream.next();
@@ -36,7 +40,8 @@ class LockScenarioTest extends SocketScenario {
         enqueue(pool, "/two");
         pool.send("DELETE", first.header("Location"), "").expect(204);
         Answer third = waitingLock.answer().expect(201);
-        assertThat(Stack.API.get(pool.path() + "/locks").json().findValuesAsString("id")).containsExactlyInAnyOrder(second.text("/id"), third.text("/id"));
+        assertThat(Stack.API.get(pool.path() + "/locks").json().findValuesAsString("id"))
+                .containsExactlyInAnyOrder(second.text("/id"), third.text("/id"));
         assertThat(upstream.requests()).isOne();
 
         Stack.API.delete(pool.path() + "/locks/" + second.text("/id")).expect(204);
@@ -64,7 +69,8 @@ class LockScenarioTest extends SocketScenario {
         TestPool stranger = pool.withNewKey("{}");
         Answer lock = take(pool, 2500).expect(201);
         String path = lock.header("Location");
-        Answer renewed = pool.send("POST", path + "/renew", "{\"ttlMs\": 60000}").expect(200);
+        Answer renewed =
+                pool.send("POST", path + "/renew", "{\"ttlMs\": 60000}").expect(200);
         assertThat(renewed.text("/fencingToken")).isEqualTo(lock.text("/fencingToken"));
         assertThat(pool.send("POST", path + "/renew", "").text("/expiresAt")).isEqualTo(renewed.text("/expiresAt"));
         stranger.send("POST", path + "/renew", "").expectRefusal(404, "not_found");
@@ -77,8 +83,12 @@ class LockScenarioTest extends SocketScenario {
     @Test
     void aBadBodyIsNamed() throws Exception {
         TestPool pool = pool(1);
-        for (String body : List.of("", "null", "{}", "[", "{\"ttlMs\": 0}", "{\"ttlMs\": 3600001}", "{\"ttlMs\": 1.5}", "{\"ttl\": 5}")) {
-            assertThat(pool.send("POST", LOCKS, body).expectRefusal(400, "bad_request").text("/message")).contains("ttlMs");
+        for (String body : List.of(
+                "", "null", "{}", "[", "{\"ttlMs\": 0}", "{\"ttlMs\": 3600001}", "{\"ttlMs\": 1.5}", "{\"ttl\": 5}")) {
+            assertThat(pool.send("POST", LOCKS, body)
+                            .expectRefusal(400, "bad_request")
+                            .text("/message"))
+                    .contains("ttlMs");
         }
         pool.get(LOCKS).expectRefusal(404, "not_found");
     }

@@ -1,18 +1,18 @@
 package io.nthpool.standalone;
 
-import java.io.IOException;
-import java.util.Map;
-import io.nthpool.standalone.support.TestJob;
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nthpool.model.node.NodeApi;
 import io.nthpool.standalone.support.Answer;
 import io.nthpool.standalone.support.Api;
 import io.nthpool.standalone.support.Stack;
+import io.nthpool.standalone.support.TestJob;
 import io.nthpool.standalone.support.TestPool;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -22,8 +22,8 @@ class TenantIsolationTest {
     private static final Api OPERATOR = Stack.API;
     private static final String BODY = "{}";
 
-/** One of our own listeners, so that nothing is ever sent to it. */
-private static final String RECEIVER = "{'url': 'http://127.0.0.1:" + Stack.CONTROL.port() + "'}";
+    /** One of our own listeners, so that nothing is ever sent to it. */
+    private static final String RECEIVER = "{'url': 'http://127.0.0.1:" + Stack.CONTROL.port() + "'}";
 
     private final String victim = OPERATOR.tenant(Stack.uniqueName());
     private final String neighbour = OPERATOR.tenant(Stack.uniqueName());
@@ -33,7 +33,7 @@ private static final String RECEIVER = "{'url': 'http://127.0.0.1:" + Stack.CONT
             .text("/token"));
     private final Answer budget = OPERATOR.put("/tenants/" + victim + "/budgets/b", "{'limit': 1}");
     private final Map<String, String> ids = makeThings();
-private final String auditBefore =
+    private final String auditBefore =
             OPERATOR.get("/tenants/" + victim + "/audit").body();
 
     private record Operation(String method, String template) {}
@@ -55,7 +55,8 @@ private final String auditBefore =
 
     @Test
     void anotherTenantsIdsAre404UnderOnesOwnPaths() {
-        OPERATOR.pool(neighbour, "p", "https://api.example.com", 1, ""); OPERATOR.put("/tenants/" + neighbour + "/webhooks/w", RECEIVER).expect(201);
+        OPERATOR.pool(neighbour, "p", "https://api.example.com", 1, "");
+        OPERATOR.put("/tenants/" + neighbour + "/webhooks/w", RECEIVER).expect(201);
         assertThat(operations("{tenant}"))
                 .filteredOn(operation -> operation.template().contains("{id}"))
                 .hasSize(8)
@@ -99,16 +100,31 @@ private final String auditBefore =
     }
 
     private Map<String, String> makeThings() {
-String webhook = "/tenants/" + victim + "/webhooks/w";
-OPERATOR.put(webhook, RECEIVER).expect(201);
-try {
- TestPool caller = Stack.enter(pool, Stack.Entry.OWNER);
- String lock = caller.send("POST", "/_nthpool/locks", "{\"ttlMs\": 1}").expect(201).text("/id");
- pool.edit("{'paused': true, 'async': {'mode': 'opt_in'}}");
- return Map.of("keys", pool.keyId(), "tokens", victimsToken.text("/id"), "locks", lock, "jobs", TestJob.submit(caller, "GET", "/", "").id(), "deliveries", OPERATOR.post(webhook + "/test", "").text("/id"));
-} catch (IOException e) { throw new UncheckedIOException(e); } }
+        String webhook = "/tenants/" + victim + "/webhooks/w";
+        OPERATOR.put(webhook, RECEIVER).expect(201);
+        try {
+            TestPool caller = Stack.enter(pool, Stack.Entry.OWNER);
+            String lock = caller.send("POST", "/_nthpool/locks", "{\"ttlMs\": 1}")
+                    .expect(201)
+                    .text("/id");
+            pool.edit("{'paused': true, 'async': {'mode': 'opt_in'}}");
+            return Map.of(
+                    "keys",
+                    pool.keyId(),
+                    "tokens",
+                    victimsToken.text("/id"),
+                    "locks",
+                    lock,
+                    "jobs",
+                    TestJob.submit(caller, "GET", "/", "").id(),
+                    "deliveries",
+                    OPERATOR.post(webhook + "/test", "").text("/id"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 
-private Answer call(Api api, Operation operation, String tenant) {
+    private Answer call(Api api, Operation operation, String tenant) {
         String id = ids.getOrDefault(operation.template().replaceFirst(".*/(\\w+)/\\{id}.*", "$1"), "none");
         String path = operation
                 .template()
@@ -116,7 +132,8 @@ private Answer call(Api api, Operation operation, String tenant) {
                 .replace("{tenant}", tenant)
                 .replace("{pool}", "p")
                 .replace("{budget}", budget.text("/name"))
-                .replace("{plan}", "team").replace("{webhook}", "w")
+                .replace("{plan}", "team")
+                .replace("{webhook}", "w")
                 .replace("{id}", id);
         return api.call(operation.method(), path, BODY);
     }

@@ -1,27 +1,28 @@
 package io.nthpool.standalone;
 
-import org.junit.jupiter.api.AfterEach;
-import io.nthpool.standalone.support.Api;
-import java.util.stream.Collectors;
-import java.net.http.HttpHeaders;
-import java.time.Instant;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.standardwebhooks.Webhook;
+import com.standardwebhooks.exceptions.WebhookVerificationException;
 import io.nthpool.model.Json;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
+import io.nthpool.standalone.support.Api;
 import io.nthpool.standalone.support.Stack;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import io.nthpool.standalone.support.TestJob;
 import io.nthpool.standalone.support.TestPool;
 import io.nthpool.standalone.support.TestUpstream;
 import io.nthpool.standalone.support.Throttling;
+import java.net.http.HttpHeaders;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import com.standardwebhooks.Webhook;
-import com.standardwebhooks.exceptions.WebhookVerificationException;
+import tools.jackson.databind.JsonNode;
 
 @Timeout(120)
 class WebhookTest {
@@ -30,7 +31,9 @@ class WebhookTest {
     private final TestUpstream receiver = new TestUpstream();
     private final String tenant = API.tenant(Stack.uniqueName());
     private final String path = "/tenants/" + tenant + "/webhooks/w";
-    private final String secret = API.put(path, "{'url': '" + receiver.url() + "/hook?code=hidden'}").expect(201).text("/secret");
+    private final String secret = API.put(path, "{'url': '" + receiver.url() + "/hook?code=hidden'}")
+            .expect(201)
+            .text("/secret");
 
     @AfterEach
     void close() {
@@ -42,7 +45,9 @@ class WebhookTest {
     void eachEndOfAJobIsAnEventThatTheLibraryVerifies() throws Exception {
         receiver.answerAfter(0);
         try (TestUpstream upstream = new TestUpstream()) {
-            TestPool pool = Stack.enter(API.pool(tenant, "p", upstream.url(), 1, "{'async': {'mode': 'opt_in', 'webhook': 'w'}}"), Stack.Entry.OWNER);
+            TestPool pool = Stack.enter(
+                    API.pool(tenant, "p", upstream.url(), 1, "{'async': {'mode': 'opt_in', 'webhook': 'w'}}"),
+                    Stack.Entry.OWNER);
             for (String end : List.of("completed", "failed", "cancelled")) {
                 TestJob job = TestJob.submit(pool, "POST", "/", "");
                 TestUpstream.Visit visit = upstream.next();
@@ -54,24 +59,33 @@ class WebhookTest {
                 TestUpstream.Visit delivery = receiver.next();
                 JsonNode event = verified(delivery, secret);
                 assertThat(delivery.head.uri()).isEqualTo("/hook?code=hidden");
-                assertThat(Stream.of("/type", "/data/id", "/data/status", "/data/pool").map(field -> event.at(field).asString())).containsExactly("job." + end, job.id(), end, "p");
+                assertThat(Stream.of("/type", "/data/id", "/data/status", "/data/pool")
+                                .map(field -> event.at(field).asString()))
+                        .containsExactly("job." + end, job.id(), end, "p");
                 assertThat(Instant.parse(event.get("timestamp").asString())).isBefore(Instant.now());
             }
             API.delete(path).expect(409);
-            assertThat(API.patch(pool.path(), "{'async': {'webhook': 'other'}}").expect(422).text("/errors/0/field")).isEqualTo("async.webhook");
+            assertThat(API.patch(pool.path(), "{'async': {'webhook': 'other'}}")
+                            .expect(422)
+                            .text("/errors/0/field"))
+                    .isEqualTo("async.webhook");
         }
-        assertThat(API.put(path, API.get(path).body()).expect(200).body() + API.get("/tenants/" + tenant + "/audit").body().replace("hidden", "whsec_")).doesNotContain("whsec_");
+        assertThat(API.put(path, API.get(path).body()).expect(200).body()
+                        + API.get("/tenants/" + tenant + "/audit").body().replace("hidden", "whsec_"))
+                .doesNotContain("whsec_");
     }
 
     @Test
     void aFailedDeliveryIsRetriedLoggedAndCanBeSentAgain() throws Exception {
-        receiver.on(visit -> visit.whenReceived(() -> visit.finish(Throttling.answer(receiver.requests() == 1 ? 302 : 204, "", "Location: /elsewhere"))));
+        receiver.on(visit -> visit.whenReceived(() ->
+                visit.finish(Throttling.answer(receiver.requests() == 1 ? 302 : 204, "", "Location: /elsewhere"))));
         String id = API.post(path + "/test", "").expect(201).text("/id");
         assertThat(verified(receiver.next(), secret).get("type").asString()).isEqualTo("webhook.test");
         assertThat(receiver.next().header("webhook-id")).isEqualTo(id);
         await().until(() -> newest(path).get("status").asString().equals("delivered"));
         assertThat(newest(path).get("attempts").findValuesAsString("status")).containsExactly("302", "204");
-        assertThat(Stack.CONTROL.metric("nthpool_webhook_deliveries_total", "tenant=" + tenant, "result=failed")).isOne();
+        assertThat(Stack.CONTROL.metric("nthpool_webhook_deliveries_total", "tenant=" + tenant, "result=failed"))
+                .isOne();
 
         API.post(path + "/deliveries/" + id + "/redeliver", "").expect(201);
         assertThat(receiver.next().header("webhook-id")).isEqualTo(id);
@@ -114,15 +128,22 @@ class WebhookTest {
 
     @Test
     void theDestinationRulesApply() {
-        API.put(path + "-own", "{'url': 'http://127.0.0.1:" + Stack.CONTROL.port() + "/'}").expect(201);
+        API.put(path + "-own", "{'url': 'http://127.0.0.1:" + Stack.CONTROL.port() + "/'}")
+                .expect(201);
         API.post(path + "-own/test", "");
-        await().until(() -> newest(path + "-own").at("/attempts/0/error").asString("").contains("own listeners"));
+        await().until(() ->
+                newest(path + "-own").at("/attempts/0/error").asString("").contains("own listeners"));
         API.put("/tenants/" + tenant, "{}").expect(200);
         API.post(path + "/test", "");
         await().until(() -> newest(path).at("/attempts/0/error").asString("").contains("allowedNetworks"));
         assertThat(receiver.requests()).isZero();
-        for (String url : List.of("ftp://example.com", "https://user:pass@example.com", "https://example.com/?a b", "https://example.com/#x")) {
-            assertThat(API.put(path, "{'url': '" + url + "'}").expect(422).text("/errors/0/field")).isEqualTo("url");
+        for (String url : List.of(
+                "ftp://example.com",
+                "https://user:pass@example.com",
+                "https://example.com/?a b",
+                "https://example.com/#x")) {
+            assertThat(API.put(path, "{'url': '" + url + "'}").expect(422).text("/errors/0/field"))
+                    .isEqualTo("url");
         }
     }
 
@@ -131,7 +152,8 @@ class WebhookTest {
     }
 
     private static JsonNode verified(TestUpstream.Visit delivery, String secret) throws Exception {
-        Map<String, List<String>> headers = delivery.head.headers().names().stream().collect(Collectors.toMap(name -> name, name -> List.of(delivery.header(name))));
+        Map<String, List<String>> headers = delivery.head.headers().names().stream()
+                .collect(Collectors.toMap(name -> name, name -> List.of(delivery.header(name))));
         String payload = new String(delivery.body(), UTF_8);
         new Webhook(secret).verify(payload, HttpHeaders.of(headers, (name, value) -> true));
         return Json.TOLERANT.readTree(payload);

@@ -1,18 +1,19 @@
 package io.nthpool.control.webhook;
 
-import java.util.Base64;
-import java.time.temporal.ChronoUnit;
-import java.time.Duration;
+import io.nthpool.control.api.Ids;
+import io.nthpool.control.secret.Vault;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
-import io.nthpool.control.api.Ids;
-import java.time.Instant;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.security.SecureRandom;
-import java.util.stream.Stream;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Base64;
+import java.util.List;
 import java.util.UUID;
-import io.nthpool.control.secret.Vault;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 @Entity
 class Webhook {
     /** For how long a replaced secret goes on signing, so that the receiver can change over. */
@@ -62,7 +63,9 @@ class Webhook {
 
     /** Newest first. */
     List<String> secrets(Vault vault) {
-        return Stream.concat(Stream.of(secret), Stream.ofNullable(overlapEnd() == null ? null : oldSecret)).map(sealed -> vault.open(sealed, id)).toList();
+        return Stream.concat(Stream.of(secret), Stream.ofNullable(overlapEnd() == null ? null : oldSecret))
+                .map(stored -> vault.open(stored, id))
+                .toList();
     }
 
     UUID id() {

@@ -41,7 +41,7 @@ final class Errands {
 
     static final class NoMemory extends ControlLink.NotSent {}
 
-<T> CompletableFuture<T> ask(Passage passage, String path, Object message, Class<T> answer) {
+    <T> CompletableFuture<T> ask(Passage passage, String path, Object message, Class<T> answer) {
         LiveTenant tenant = passage.tenant();
         long bytes = passage.call().headBytes();
         if (!tenant.memory().tryReserve(bytes)) {
@@ -80,7 +80,9 @@ final class Errands {
     }
 
     static Refusal unavailable(Throwable failure) {
-        return failure instanceof NoMemory || failure.getCause() instanceof NoMemory ? SlotRequest.NO_MEMORY : ControlLink.mayHaveStored(failure) ? IN_DOUBT : DOWN;
+        return failure instanceof NoMemory || failure.getCause() instanceof NoMemory
+                ? SlotRequest.NO_MEMORY
+                : ControlLink.mayHaveStored(failure) ? IN_DOUBT : DOWN;
     }
 
     /** For a request that only the owner can serve, while the pool is between owners. */

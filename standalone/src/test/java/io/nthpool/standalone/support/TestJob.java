@@ -1,16 +1,25 @@
 package io.nthpool.standalone.support;
 
-import java.time.Duration;
-import java.io.IOException;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.stream.Stream;
+
 /** A job that has been accepted, as its caller sees it. */
 public record TestJob(TestPool pool, String id) {
     public static final String ASYNC = "X-Nthpool-Async: true";
 
-    public static TestJob submit(TestPool pool, String method, String target, String body, String... headers) throws IOException {
-        return of(pool, pool.send(method, target, body, Stream.concat(Stream.of(ASYNC), Stream.of(headers)).toArray(String[]::new)));
+    public static TestJob submit(TestPool pool, String method, String target, String body, String... headers)
+            throws IOException {
+        return of(
+                pool,
+                pool.send(
+                        method,
+                        target,
+                        body,
+                        Stream.concat(Stream.of(ASYNC), Stream.of(headers)).toArray(String[]::new)));
     }
 
     public static TestJob of(TestPool pool, Answer accepted) {
@@ -28,7 +37,8 @@ public record TestJob(TestPool pool, String id) {
     }
 
     public Answer awaitStatus(String status) throws IOException {
-        await().atMost(Duration.ofSeconds(30)).untilAsserted(() -> assertThat(status()).isEqualTo(status));
+        await().atMost(Duration.ofSeconds(30))
+                .untilAsserted(() -> assertThat(status()).isEqualTo(status));
         return pool.get(path());
     }
 

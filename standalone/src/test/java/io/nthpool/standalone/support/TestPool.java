@@ -1,9 +1,9 @@
 package io.nthpool.standalone.support;
 
-import java.util.stream.Stream;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** A pool, one of its keys, and the gateway port through which a test calls it. */
@@ -48,9 +48,15 @@ public record TestPool(Api api, String path, String host, String key, String key
     }
 
     public Answer send(String method, String target, String body, String... headers) throws IOException {
-return raw(head(method, target, Stream.concat(Stream.of(headers), Stream.of("Content-Length: " + body.length())).toArray(String[]::new)) + body); }
+        return raw(head(
+                        method,
+                        target,
+                        Stream.concat(Stream.of(headers), Stream.of("Content-Length: " + body.length()))
+                                .toArray(String[]::new))
+                + body);
+    }
 
-public Answer raw(String request) throws IOException {
+    public Answer raw(String request) throws IOException {
         try (Wire wire = new Wire(port)) {
             return wire.send(request).answer();
         }

@@ -178,9 +178,11 @@ public final class TestUpstream implements AutoCloseable {
             body.thenRun(action);
         }
 
-        public void whenBody(Consumer<byte[]> action) { body.thenAccept(action); }
+        public void whenBody(Consumer<byte[]> action) {
+            body.thenAccept(action);
+        }
 
-public void after(long millis, Runnable action) {
+        public void after(long millis, Runnable action) {
             channel.eventLoop().schedule(action, millis, MILLISECONDS);
         }
 
@@ -252,10 +254,12 @@ public void after(long millis, Runnable action) {
         protected void channelRead0(ChannelHandlerContext ctx, HttpObject message) {
             if (message instanceof HttpRequest head) {
                 // Read first, or a test that has seen this request arrive could change how it is answered.
-Consumer<Visit> present = behaviour; current = new Visit(head, ctx.channel());
+                Consumer<Visit> present = behaviour;
+                current = new Visit(head, ctx.channel());
                 requests.incrementAndGet();
                 peak.accumulateAndGet(working.incrementAndGet(), Math::max);
-                 arrivals.offer(current); present.accept(current);
+                arrivals.offer(current);
+                present.accept(current);
             }
             if (message instanceof HttpContent content) {
                 current.receive(content);
