@@ -3,7 +3,9 @@ package io.nthpool.bench;
 import io.nthpool.bench.limits.Simulation;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -14,26 +16,36 @@ import picocli.CommandLine.Parameters;
 public final class Bench implements Callable<Integer> {
     enum Part {
         FORWARD,
+        SHAPES,
+        TLS,
+        GATES,
+        WAITERS,
+        OVERLOAD,
         LIMIT,
         CLUSTER,
+        CORES,
+        JOBS,
         SCALE,
         LEARNING
     }
 
-    @Parameters(paramLabel = "PART", description = "Any of forward, limit, cluster, scale, learning. Default: all.")
+    @Parameters(paramLabel = "PART", description = "Any of ${COMPLETION-CANDIDATES}, in any letter case. Default: all.")
     List<Part> parts = new ArrayList<>();
 
-    @Option(names = "--warm-up", description = "Seconds of load for each JVM before measuring. Default: 180.")
+    @Option(names = "--warm-up", description = "Seconds of load for the stock gateway before measuring. Default: 180.")
     int warmUpSeconds = 180;
 
-    @Option(names = "--rounds", description = "Rounds, in each of which every proxy has a turn. Default: 5.")
-    int rounds = 5;
+    @Option(names = "--rounds", description = "Rounds, in each of which every proxy has a turn. Default: 3.")
+    int rounds = 3;
 
-    @Option(names = "--seconds", description = "Length of a turn. Default: 5.")
-    int seconds = 5;
+    @Option(names = "--seconds", description = "Length of a turn. Default: 3.")
+    int seconds = 3;
 
     @Option(names = "--pools", description = "Pools in the scale part. Default: 10000.")
     int pools = 10_000;
+
+    @Option(names = "--backlog", description = "Jobs to pile up in the jobs part. Default: 110000.")
+    int backlog = 110_000;
 
     @Option(
             names = {"-h", "--help"},
@@ -49,22 +61,53 @@ public final class Bench implements Callable<Integer> {
     @Override
     public Integer call() throws Exception {
         System.out.println("Java " + Runtime.version());
-        Rounds plan = new Rounds(warmUpSeconds, rounds, seconds);
-        for (Part part : parts.isEmpty() ? List.of(Part.values()) : parts) {
-            if (part == Part.LEARNING) {
+        Set<Part> left = parts.isEmpty() ? EnumSet.allOf(Part.class) : EnumSet.copyOf(parts);
+        while (!left.isEmpty()) {
+            if (left.equals(Set.of(Part.LEARNING))) {
                 Simulation.run(Path.of("docs", "learning-limits.svg"));
-                continue;
+                break;
             }
             try (Lab lab = new Lab();
-                    Nthpool nthpool = new Nthpool(lab)) {
-                switch (part) {
-                    case FORWARD -> Comparisons.forward(lab, nthpool, plan);
-                    case LIMIT -> Comparisons.limit(lab, nthpool, plan);
-                    case CLUSTER -> Comparisons.cluster(lab, nthpool, plan);
-                    default -> Scale.run(nthpool, pools);
-                }
+                    Nthpool nthpool = new Nthpool(lab);
+                    Upstreams upstreams = Upstreams.start(lab)) {
+                runFirst(left, nthpool, upstreams, new Rounds(lab, warmUpSeconds, rounds, seconds));
             }
         }
         return 0;
+    }
+
+    /** Also runs, and takes out, the parts that can share its warmed processes. */
+    private void runFirst(Set<Part> left, Nthpool nthpool, Upstreams upstreams, Rounds plan) throws Exception {
+        Part first = left.iterator().next();
+        switch (first) {
+            case FORWARD, SHAPES -> {
+                Forwarding forwarding = new Forwarding(nthpool, upstreams, plan, false);
+                if (left.remove(Part.FORWARD)) {
+                    forwarding.headline();
+                }
+                if (left.remove(Part.SHAPES)) {
+                    forwarding.shapes();
+                }
+            }
+            case GATES, WAITERS, OVERLOAD -> {
+                Gates gates = new Gates(nthpool, upstreams, plan);
+                if (left.remove(Part.GATES)) {
+                    gates.features();
+                }
+                if (left.remove(Part.WAITERS)) {
+                    gates.waiters();
+                }
+                if (left.remove(Part.OVERLOAD)) {
+                    gates.overload();
+                }
+            }
+            case TLS -> new Forwarding(nthpool, upstreams, plan, true).underTls();
+            case LIMIT -> Limits.besideHaproxy(nthpool, upstreams, plan);
+            case CLUSTER -> Limits.acrossGateways(nthpool, upstreams, plan);
+            case CORES -> Limits.onTwoCores(nthpool, upstreams, plan);
+            case JOBS -> Work.run(nthpool, plan, backlog);
+            default -> Scale.run(nthpool, upstreams, plan, pools);
+        }
+        left.remove(first);
     }
 }

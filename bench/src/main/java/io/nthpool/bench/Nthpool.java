@@ -1,16 +1,21 @@
 package io.nthpool.bench;
 
+import static java.util.Objects.requireNonNull;
+
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -19,6 +24,8 @@ final class Nthpool implements AutoCloseable {
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
+    private static final String LOOPBACK = "{\"allowedNetworks\": [\"127.0.0.1\"]}";
+
     private final Lab lab;
     private final EmbeddedPostgres database;
     private final String adminToken = UUID.randomUUID().toString();
@@ -26,7 +33,13 @@ final class Nthpool implements AutoCloseable {
     private final int apiPort = Lab.freePort();
     private final List<Gateway> gateways = new ArrayList<>();
 
-    record Gateway(String id, int port, Process process) {}
+    private @Nullable Process controlPlane;
+
+    record Gateway(String id, int port, int metricsPort, Process process) {
+        Contender with(String name, String key) {
+            return Contender.of(name, port, process).withKey(key);
+        }
+    }
 
     Nthpool(Lab lab) throws IOException {
         this.lab = lab;
@@ -37,10 +50,11 @@ final class Nthpool implements AutoCloseable {
     }
 
     void startControlPlane(String cores) throws IOException, InterruptedException {
-        launch(
+        controlPlane = launch(
                 "control-plane",
                 cores,
                 "NTHPOOL_API_METRICS_PORT",
+                Lab.freePort(),
                 Map.of(
                         "NTHPOOL_DB_URL",
                         database.getJdbcUrl("postgres", "postgres"),
@@ -50,37 +64,62 @@ final class Nthpool implements AutoCloseable {
                         adminToken,
                         "NTHPOOL_SECRET_KEY",
                         UUID.randomUUID().toString()));
-        api("PUT", "", "{\"allowedNetworks\": [\"127.0.0.1\"]}");
+        api("PUT", "", LOOPBACK);
+    }
+
+    void pinControlPlane(String cores) throws IOException, InterruptedException {
+        new ProcessBuilder(
+                        "taskset",
+                        "-a",
+                        "-p",
+                        "-c",
+                        cores,
+                        "" + requireNonNull(controlPlane).pid())
+                .start()
+                .waitFor();
     }
 
     /** Returns once it is ready. */
-    Gateway startGateway(String cores) throws IOException, InterruptedException {
+    Gateway startGateway(String cores, Map<String, String> more) throws IOException, InterruptedException {
         String id = "gateway-" + gateways.size();
         int port = Lab.freePort();
-        Gateway gateway = new Gateway(
+        int metricsPort = Lab.freePort();
+        Map<String, String> settings = new HashMap<>(more);
+        settings.putAll(Map.of(
+                "NTHPOOL_CONTROL_URL",
+                "http://127.0.0.1:" + apiPort,
+                "NTHPOOL_NODE_ID",
                 id,
-                port,
-                launch(
-                        "gateway",
-                        cores,
-                        "NTHPOOL_GATEWAY_METRICS_PORT",
-                        Map.of(
-                                "NTHPOOL_CONTROL_URL", "http://127.0.0.1:" + apiPort,
-                                "NTHPOOL_NODE_ID", id,
-                                "NTHPOOL_GATEWAY_PORT", "" + port,
-                                "NTHPOOL_PEER_PORT", "" + Lab.freePort())));
+                "NTHPOOL_GATEWAY_PORT",
+                "" + port,
+                "NTHPOOL_PEER_PORT",
+                "" + Lab.freePort(),
+                "NTHPOOL_DRAIN_GRACE_MS",
+                "0"));
+        Gateway gateway = new Gateway(
+                id, port, metricsPort, launch("gateway", cores, "NTHPOOL_GATEWAY_METRICS_PORT", metricsPort, settings));
         gateways.add(gateway);
         return gateway;
     }
 
-    /** Makes a pool, and returns a key to it. */
-    String pool(String name, int upstream, int limit) {
-        api(
-                "PUT",
-                "/pools/" + name,
-                "{\"upstream\": {\"url\": \"http://127.0.0.1:%d\"}, \"concurrency\": {\"max\": %d}}"
-                        .formatted(upstream, limit));
-        return api("POST", "/pools/" + name + "/keys", "{}").get("key").asString();
+    /** Makes a pool with these settings patched in, and returns a key to it. */
+    String pool(String name, int upstream, int limit, String settings) {
+        return pool("bench", name, upstream, limit, settings);
+    }
+
+    String poolOfNewTenant(String tenant, int upstream) {
+        api(tenant, "PUT", "", LOOPBACK);
+        return pool(tenant, "only", upstream, 8, "{}");
+    }
+
+    HttpResponse<String> call(Gateway gateway, String key, String method, String path, String body, String... headers) {
+        HttpRequest.Builder request =
+                request(gateway.port(), method, path, body).header("X-Nthpool-Key", key);
+        return send(headers.length == 0 ? request : request.headers(headers));
+    }
+
+    void scrape(Gateway gateway) {
+        send(request(gateway.metricsPort(), "GET", "/actuator/prometheus", ""));
     }
 
     Gateway owner(String pool) {
@@ -93,12 +132,27 @@ final class Nthpool implements AutoCloseable {
 
     /** @param path below the benchmark's tenant */
     JsonNode api(String method, String path, String body) {
-        HttpRequest request = HttpRequest.newBuilder(
-                        URI.create("http://127.0.0.1:" + apiPort + "/api/v1/tenants/bench" + path))
-                .header("Authorization", "Bearer " + adminToken)
-                .method(method, HttpRequest.BodyPublishers.ofString(body))
-                .build();
-        return JsonMapper.shared().readTree(send(request));
+        return api("bench", method, path, body);
+    }
+
+    private JsonNode api(String tenant, String method, String path, String body) {
+        return JsonMapper.shared()
+                .readTree(send(request(apiPort, method, "/api/v1/tenants/" + tenant + path, body)
+                                .header("Authorization", "Bearer " + adminToken))
+                        .body());
+    }
+
+    private String pool(String tenant, String name, int upstream, int limit, String settings) {
+        api(
+                tenant,
+                "PUT",
+                "/pools/" + name,
+                "{\"upstream\": {\"url\": \"http://127.0.0.1:%d\"}, \"concurrency\": {\"max\": %d}}"
+                        .formatted(upstream, limit));
+        if (!settings.equals("{}")) {
+            api(tenant, "PATCH", "/pools/" + name, settings);
+        }
+        return api(tenant, "POST", "/pools/" + name + "/keys", "{}").get("key").asString();
     }
 
     @Override
@@ -107,9 +161,9 @@ final class Nthpool implements AutoCloseable {
         database.close();
     }
 
-    private Process launch(String command, String cores, String metricsSetting, Map<String, String> settings)
+    private Process launch(
+            String command, String cores, String metricsSetting, int metricsPort, Map<String, String> settings)
             throws IOException, InterruptedException {
-        int metricsPort = Lab.freePort();
         Map<String, String> environment = new HashMap<>(settings);
         environment.put(metricsSetting, "" + metricsPort);
         environment.put("NTHPOOL_NODE_TOKEN", nodeToken);
@@ -117,19 +171,37 @@ final class Nthpool implements AutoCloseable {
         environment.put(
                 "JAVA_OPTS",
                 String.join(" ", Lab.JVM_OPTIONS) + " " + System.getenv().getOrDefault("JAVA_OPTS", ""));
-        HttpRequest readiness = HttpRequest.newBuilder(
-                        URI.create("http://127.0.0.1:" + metricsPort + "/actuator/health/readiness"))
-                .build();
-        return lab.start(cores, environment, List.of("./nthpool", command), () -> send(readiness));
+        long start = System.nanoTime();
+        Process process = lab.start(
+                cores,
+                environment,
+                List.of("./nthpool", command),
+                () -> send(request(metricsPort, "GET", "/actuator/health/readiness", "")));
+        String resident = Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
+                .filter(line -> line.startsWith("VmRSS"))
+                .findAny()
+                .orElseThrow();
+        System.out.printf(
+                "A %s on cores %s is ready after %.1f s, with %d MiB resident%n",
+                command,
+                cores,
+                (System.nanoTime() - start) / 1e9,
+                Long.parseLong(resident.replaceAll("\\D", "")) / 1024);
+        return process;
     }
 
-    /** A 202 comes after 2 s, so it shows in the times that are measured. */
-    private static String send(HttpRequest request) {
-        HttpResponse<String> response =
-                HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofString()).join();
-        if (response.statusCode() > 202) {
-            throw new IllegalStateException(request + " gave " + response.statusCode() + " " + response.body());
+    private static HttpRequest.Builder request(int port, String method, String path, String body) {
+        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
+                .method(method, HttpRequest.BodyPublishers.ofString(body));
+    }
+
+    /** A write's 202 comes after 2 s, so it shows in the times that are measured. */
+    private static HttpResponse<String> send(HttpRequest.Builder request) {
+        HttpResponse<String> response = HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
+                .join();
+        if (response.statusCode() > 204) {
+            throw new IllegalStateException(response.uri() + " gave " + response.statusCode() + " " + response.body());
         }
-        return response.body();
+        return response;
     }
 }

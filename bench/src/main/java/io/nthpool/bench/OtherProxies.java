@@ -5,14 +5,18 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
-/** The proxies that Nthpool is compared with: one thread each, keeping connections alive, logging nothing. */
+/**
+ * The proxies that Nthpool is compared with: one thread each, keeping connections alive, logging nothing. They send
+ * {@code /tls/} to the TLS upstream, verified, and {@code /app/} to the slow one.
+ */
 final class OtherProxies {
     private static final String NGINX = """
             daemon off;
             master_process off;
             pid %s;
-            events { worker_connections 4096; }
+            events { worker_connections 19000; }
             http {
               access_log off;
               keepalive_requests 1000000000;
@@ -20,38 +24,40 @@ final class OtherProxies {
               %s
             }
             """;
+    private static final String ROUTES =
+            "--spring.cloud.gateway.server.webflux.routes[%1$d].id=%1$d --spring.cloud.gateway.server.webflux.routes[%1$d].uri=%2$s://127.0.0.1:%3$d --spring.cloud.gateway.server.webflux.routes[%1$d].predicates[0]=Path=%4$s";
 
     private OtherProxies() {}
 
-    /** An upstream that answers 1 KiB at once. Returns its port. */
-    static int fastUpstream(Lab lab) throws IOException, InterruptedException {
+    static Contender nginx(Lab lab, Upstreams upstreams) throws IOException, InterruptedException {
         int port = Lab.freePort();
-        startNginx(
-                lab,
-                Lab.LOAD_CORE,
-                port,
-                "server { listen 127.0.0.1:%d; location / { return 200 %s; } }".formatted(port, "x".repeat(1024)));
-        return port;
-    }
-
-    static Contender nginx(Lab lab, int upstream) throws IOException, InterruptedException {
-        int port = Lab.freePort();
-        Process process = startNginx(lab, Lab.PROXY_CORE, port, """
+        return Contender.of(
+                "nginx", port, startNginx(lab, Lab.PROXY_CORE, port, """
                 upstream app { server 127.0.0.1:%d; keepalive 256; keepalive_requests 1000000000; }
                 server {
                   listen 127.0.0.1:%d;
                   location / { proxy_pass http://app; proxy_http_version 1.1; proxy_set_header Connection ""; }
-                }""".formatted(upstream, port));
-        return new Contender("nginx", List.of(port), Contender.UNUSED_KEY, List.of(process), false);
+                }""".formatted(upstreams.plain(), port)));
     }
 
-    /** @param maxconn 0 for no limit */
-    static Contender haproxy(Lab lab, int upstream, int maxconn) throws IOException, InterruptedException {
+    /** @param rules further lines for its listener */
+    static Contender haproxy(Lab lab, Upstreams upstreams, boolean tls, String rules)
+            throws IOException, InterruptedException {
+        return haproxy(lab, upstreams, tls, rules, 0);
+    }
+
+    /** @param limit for the slow upstream */
+    static Contender haproxy(Lab lab, Upstreams upstreams, int limit) throws IOException, InterruptedException {
+        return haproxy(lab, upstreams, false, "", limit);
+    }
+
+    private static Contender haproxy(Lab lab, Upstreams upstreams, boolean tls, String rules, int limit)
+            throws IOException, InterruptedException {
         int port = Lab.freePort();
-        Path config = lab.write("haproxy.cfg", """
+        Path config = lab.write("haproxy-" + port + ".cfg", """
                 global
                   nbthread 1
-                  maxconn 2000
+                  maxconn 4000
                 defaults
                   mode http
                   http-reuse always
@@ -59,16 +65,39 @@ final class OtherProxies {
                   timeout client 60s
                   timeout server 60s
                   timeout queue 30s
-                listen app
-                  bind 127.0.0.1:%d
+                cache answers
+                  total-max-size 16
+                  max-age 300
+                listen main
+                  bind 127.0.0.1:%d %s
+                  %s
+                  use_backend tls if { path_beg /tls/ }
+                  use_backend app if { path_beg /app/ }
+                  server plain 127.0.0.1:%d
+                backend tls
+                  server tls 127.0.0.1:%d ssl ca-file %s
+                backend app
                   server app 127.0.0.1:%d maxconn %d
-                """.formatted(port, upstream, maxconn));
-        Process process = lab.start(
-                Lab.PROXY_CORE, Map.of(), List.of("haproxy", "-db", "-f", config.toString()), Lab.listening(port));
-        return new Contender("HAProxy", List.of(port), Contender.UNUSED_KEY, List.of(process), false);
+                """.formatted(
+                        port,
+                        tls ? "ssl alpn h2,http/1.1 crt " + upstreams.certificate() : "",
+                        rules,
+                        upstreams.plain(),
+                        upstreams.tls(),
+                        upstreams.certificate(),
+                        upstreams.app().port(),
+                        limit));
+        return Contender.of(
+                "HAProxy",
+                port,
+                lab.start(
+                        Lab.PROXY_CORE,
+                        Map.of(),
+                        List.of("haproxy", "-db", "-f", config.toString()),
+                        Lab.listening(port)));
     }
 
-    static Contender stockGateway(Lab lab, int upstream) throws IOException, InterruptedException {
+    static Contender stockGateway(Lab lab, Upstreams upstreams, boolean tls) throws IOException, InterruptedException {
         int port = Lab.freePort();
         List<String> command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
@@ -79,15 +108,25 @@ final class OtherProxies {
                 StockGateway.class.getName(),
                 "--server.address=127.0.0.1",
                 "--server.port=" + port,
-                "--spring.cloud.gateway.server.webflux.routes[0].id=app",
-                "--spring.cloud.gateway.server.webflux.routes[0].uri=http://127.0.0.1:" + upstream,
-                "--spring.cloud.gateway.server.webflux.routes[0].predicates[0]=Path=/**"));
-        Process process = lab.start(Lab.PROXY_CORE, Map.of(), command, Lab.listening(port));
-        return new Contender("Spring Cloud Gateway", List.of(port), Contender.UNUSED_KEY, List.of(process), true);
+                "--spring.cloud.gateway.server.webflux.httpclient.ssl.trusted-x509-certificates[0]="
+                        + upstreams.certificate()));
+        // The route of most cases comes first, so that they match no other.
+        Stream.of(
+                        ROUTES.formatted(0, "http", upstreams.plain(), "/,/files/**"),
+                        ROUTES.formatted(1, "https", upstreams.tls(), "/tls/**"),
+                        ROUTES.formatted(2, "http", upstreams.app().port(), "/app/**"))
+                .forEach(route -> command.addAll(List.of(route.split(" ", -1))));
+        if (tls) {
+            command.addAll(List.of(
+                    "--server.http2.enabled=true",
+                    "--server.ssl.certificate=" + upstreams.certificate(),
+                    "--server.ssl.certificate-private-key=" + upstreams.key()));
+        }
+        return Contender.of(
+                "Spring Cloud Gateway", port, lab.start(Lab.PROXY_CORE, Map.of(), command, Lab.listening(port)));
     }
 
-    private static Process startNginx(Lab lab, String core, int port, String servers)
-            throws IOException, InterruptedException {
+    static Process startNginx(Lab lab, String core, int port, String servers) throws IOException, InterruptedException {
         Path config = lab.write("nginx-" + port + ".conf", NGINX.formatted(port + ".pid", servers));
         return lab.start(
                 core,

@@ -1,51 +1,75 @@
 package io.nthpool.bench;
 
 import java.io.IOException;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ForkJoinPool;
 import java.util.stream.IntStream;
 
-/** How a cluster with many pools takes a new gateway and an edit. No traffic is sent. */
+/** How a cluster with many pools takes a new gateway, an edit, a reader and traffic. */
 final class Scale {
     private static final int WRITERS = 8;
-    private static final int EDITS = 500;
+    private static final int EDITS = 300;
 
     private Scale() {}
 
-    static void run(Nthpool nthpool, int pools) throws IOException, InterruptedException {
+    static void run(Nthpool nthpool, Upstreams upstreams, Rounds rounds, int pools)
+            throws IOException, InterruptedException {
         System.out.printf("%n%d pools with a key each%n", pools);
         nthpool.startControlPlane(Lab.BOTH_CORES);
-        int unusedUpstream = Lab.freePort();
         ForkJoinPool writers = new ForkJoinPool(WRITERS);
-        writers.submit(() -> IntStream.range(0, pools)
+        List<String> keys = writers.submit(() -> IntStream.range(0, pools)
                         .parallel()
-                        .forEach(index -> nthpool.pool("p" + index, unusedUpstream, 8)))
+                        .mapToObj(index -> nthpool.pool("p" + index, upstreams.plain(), 64, "{}"))
+                        .toList())
                 .join();
         writers.shutdown();
 
-        for (int count = 1; count <= 3; count++) {
-            long start = System.nanoTime();
-            nthpool.startGateway(Lab.BOTH_CORES);
-            System.out.printf("Gateway %d is ready after %.1f s%n", count, (System.nanoTime() - start) / 1e9);
+        List<Nthpool.Gateway> three = new ArrayList<>();
+        while (three.size() < 3) {
+            three.add(nthpool.startGateway(Lab.BOTH_CORES, Map.of()));
         }
-
         // A write answers when every gateway has applied it, so this is an upper bound on the time until it is in
         // force.
         Random random = new Random(1);
-        double[] millis = IntStream.range(0, 2 * EDITS)
-                .mapToDouble(edit -> {
-                    long start = System.nanoTime();
-                    nthpool.api(
-                            "PATCH",
-                            "/pools/p" + random.nextInt(pools),
-                            "{\"concurrency\": {\"max\": " + (9 + edit) + "}}");
-                    return (System.nanoTime() - start) / 1e6;
-                })
-                .toArray();
-        Arrays.sort(millis, EDITS, 2 * EDITS);
-        System.out.printf(
-                "An edit is acknowledged by all three after %.0f ms (p50), %.0f ms (p99)%n",
-                millis[EDITS + EDITS / 2], millis[EDITS + EDITS * 99 / 100]);
+        Timings.of(
+                        EDITS,
+                        edit -> nthpool.api(
+                                "PATCH",
+                                "/pools/p" + random.nextInt(pools),
+                                "{\"concurrency\": {\"max\": " + (65 + edit) + "}}"))
+                .print("An edit, acknowledged by all three gateways");
+        for (String path : List.of("/pools?limit=100", "/pools/p7", "/pools/p7/status", "/audit")) {
+            Timings.of(100, index -> nthpool.api("GET", path, "")).print("GET " + path);
+        }
+        for (Nthpool.Gateway gateway : three) {
+            gateway.process().destroy();
+        }
+        three.forEach(gateway -> gateway.process().onExit().join());
+
+        Nthpool.Gateway lone = nthpool.startGateway(Lab.PROXY_CORE, Map.of());
+        nthpool.pinControlPlane(Lab.LOAD_CORE);
+        Contender[] spreads = IntStream.iterate(1, count -> count <= pools, count -> 10 * count)
+                .mapToObj(count -> lone.with(count + " pools in use", keys.get(0))
+                        .adapting(load -> load.with(rotation(keys.subList(0, count)))))
+                .toArray(Contender[]::new);
+        rounds.warmUp(spreads[spreads.length - 1], Load.SMALL, 0.25);
+        rounds.compare("One gateway, requests to each pool in turn: GET of 1 KiB, 64 callers", Load.SMALL, 1, spreads);
+        Timings.of(3, index -> nthpool.scrape(lone)).print("A metrics scrape, when every pool has had traffic");
+        Timings.of(10, index -> nthpool.api("GET", "/usage?groupBy=pool", "")).print("GET /usage?groupBy=pool");
+    }
+
+    private static String rotation(List<String> keys) {
+        return """
+                local requests, at = {}, 0
+                init = function()
+                  for key in string.gmatch('%s', '%%S+') do
+                    wrk.headers['X-Nthpool-Key'] = key
+                    requests[#requests + 1] = wrk.format()
+                  end
+                end
+                request = function() at = at %% #requests + 1; return requests[at] end""".formatted(String.join(" ", keys));
     }
 }

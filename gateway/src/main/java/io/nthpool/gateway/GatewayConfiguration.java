@@ -109,6 +109,10 @@ class GatewayConfiguration {
                 .baseUnit("bytes")
                 .description("Bodies of waiting requests held in memory")
                 .register(registry);
+        Gauge.builder("nthpool.reserved", memory::reservedBytes)
+                .baseUnit("bytes")
+                .description("All else that counts against the same bound: waiters, jobs, results and used signatures")
+                .register(registry);
         Gauge.builder("nthpool.cache", cache::bytes)
                 .baseUnit("bytes")
                 .description("Answers in the response cache")

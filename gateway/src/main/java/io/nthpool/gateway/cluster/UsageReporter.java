@@ -23,6 +23,11 @@ final class UsageReporter {
     /** Returns whether all that has been used is stored already. */
     boolean report() {
         book.collect(LocalDate.now(ZoneOffset.UTC));
+        send();
+        return book.isSettled();
+    }
+
+    private void send() {
         if (!awaitingAnswer) {
             awaitingAnswer = true;
             UsageApi.Batch batch = book.batch();
@@ -31,9 +36,11 @@ final class UsageReporter {
                     totals -> {
                         awaitingAnswer = false;
                         book.stored(batch, totals);
+                        if (batch.lines().size() == UsageBook.MAX_LINES) {
+                            send();
+                        }
                     },
                     failure -> awaitingAnswer = false);
         }
-        return book.isSettled();
     }
 }

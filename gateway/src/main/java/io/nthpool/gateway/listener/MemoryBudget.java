@@ -33,6 +33,10 @@ public final class MemoryBudget {
         return bodies.get();
     }
 
+    public long reservedBytes() {
+        return reserved.get();
+    }
+
     /** For memory other than callers' bodies. False, with nothing taken, if the budget is used up. */
     public boolean tryReserve(long bytes) {
         boolean room = !isExhausted();

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers keys' usage into numbered batches, and keeps each until it has been stored. Used by one thread. */
 public final class UsageBook {
-    private static final int MAX_LINES = 5000;
+    public static final int MAX_LINES = 5000;
 
     private final UUID process = UUID.randomUUID();
     private final Queue<KeyUsage> changed = new ConcurrentLinkedQueue<>();

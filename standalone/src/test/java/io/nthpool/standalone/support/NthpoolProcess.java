@@ -73,6 +73,14 @@ public final class NthpoolProcess implements AutoCloseable {
                 .isZero();
     }
 
+    public void collectGarbage() throws IOException, InterruptedException {
+        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+        assertThat(new ProcessBuilder(jcmd, "" + process.pid(), "GC.run")
+                        .start()
+                        .waitFor())
+                .isZero();
+    }
+
     public void kill() throws InterruptedException {
         process.destroyForcibly().waitFor();
     }

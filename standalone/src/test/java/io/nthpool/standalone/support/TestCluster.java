@@ -32,7 +32,8 @@ public final class TestCluster implements AutoCloseable {
             Node direct = Node.gateway(id, toControl.port(), spare.port());
             this.fromPeers = new Relay(direct.port(Port.PEER));
             this.node = direct.with("NTHPOOL_PEER_URL", "http://127.0.0.1:" + fromPeers.port())
-                    .with("NTHPOOL_DRAIN_GRACE_MS", 2000);
+                    .with("NTHPOOL_DRAIN_GRACE_MS", 2000)
+                    .with("JAVA_OPTS", NthpoolProcess.LIGHT_JVM + " -Dio.netty.leakDetection.level=simple");
         }
 
         public NthpoolProcess start() throws IOException {

@@ -1,0 +1,83 @@
+package io.nthpool.standalone.support;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+
+/** An upstream's behaviour that is wrong in many ways, and that notes when it is given more than its limit at once. */
+public final class Mischief implements Consumer<TestUpstream.Visit> {
+    private static final String LARGE = "x".repeat(300_000);
+
+    public final AtomicInteger overloads = new AtomicInteger();
+    public final Set<String> sentTwice = ConcurrentHashMap.newKeySet();
+
+    private final int limit;
+    private final SplittableRandom random;
+    private final Set<TestUpstream.Visit> open = new HashSet<>();
+    private final Set<String> actedOn = new HashSet<>();
+
+    public Mischief(int limit, long seed) {
+        this.limit = limit;
+        this.random = new SplittableRandom(seed);
+    }
+
+    @Override
+    public void accept(TestUpstream.Visit visit) {
+        open.removeIf(other -> !other.channel.isOpen());
+        open.add(visit);
+        if (open.size() > limit) {
+            // A hang-up that came just before this request may be read just after it.
+            List<TestUpstream.Visit> together = List.copyOf(open);
+            visit.after(
+                    5,
+                    () -> overloads.addAndGet(
+                            together.stream()
+                                                    .filter(other -> other.channel.isOpen())
+                                                    .count()
+                                            > limit
+                                    ? 1
+                                    : 0));
+        }
+        int roll = random.nextInt(200);
+        if (roll >= 6 && visit.head.uri().startsWith("/once/") && !actedOn.add(visit.head.uri())) {
+            sentTwice.add(visit.head.uri());
+        }
+        if (roll == 6) {
+            visit.send(TestUpstream.CHUNKED + TestUpstream.chunk("and then nothing"));
+        } else if (roll != 7) {
+            long delay = random.nextInt(25);
+            visit.whenReceived(() -> visit.after(delay, () -> {
+                open.remove(visit);
+                answer(visit, roll);
+            }));
+        }
+    }
+
+    private static void answer(TestUpstream.Visit visit, int roll) {
+        switch (roll) {
+            case 0, 1, 2, 3, 4, 5 -> visit.finish(Throttling.answer(429, "busy", "retry-after-ms: 20"));
+            case 8 -> visit.reset();
+            case 9 ->
+                visit.send(TestUpstream.CHUNKED + TestUpstream.chunk("half")).addListener(sent -> visit.reset());
+            case 10 -> visit.finish("this is not HTTP\r\n\r\n");
+            case 11, 12 -> visit.finish(Throttling.answer(503, "down"));
+            case 13, 14 ->
+                visit.finish("HTTP/1.1 200 OK\r\nConnection: close\r\n\r\nto the close")
+                        .addListener(sent -> visit.channel.close());
+            case 15, 16 -> visit.finish(Throttling.answer(200, LARGE));
+            case 17, 18, 19 ->
+                visit.finish(TestUpstream.CHUNKED.replace("OK", "OK\r\nContent-Type: text/event-stream")
+                        + TestUpstream.chunk("data: {\"usage\": {\"total_tokens\": 9}}\n\n") + "0\r\n\r\n");
+            default ->
+                visit.finish(Throttling.answer(
+                        200,
+                        "{\"usage\": {\"total_tokens\": 5}}",
+                        "x-ratelimit-remaining-requests: 500",
+                        "x-ratelimit-reset-requests: 1s"));
+        }
+    }
+}
