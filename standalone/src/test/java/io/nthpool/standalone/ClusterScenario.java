@@ -75,11 +75,11 @@ abstract class ClusterScenario {
 
     /** POSTs, which nothing may send twice. The entries may change while it runs. */
     Callers load(TestPool pool, Collection<TestCluster.Member> entries) {
-        return load(pool.head("POST", "/", "Content-Length: 0"), entries);
+        return load(CALLERS, pool.head("POST", "/", "Content-Length: 0"), entries);
     }
 
-    Callers load(String request, Collection<TestCluster.Member> entries) {
-        Callers callers = new Callers(CALLERS, request, caller -> {
+    Callers load(int count, String request, Collection<TestCluster.Member> entries) {
+        Callers callers = new Callers(count, request, caller -> {
             List<TestCluster.Member> now = List.copyOf(entries);
             return now.get(caller % now.size()).node.port();
         });

@@ -14,6 +14,7 @@ import io.nthpool.standalone.support.TestJob;
 import io.nthpool.standalone.support.TestPool;
 import io.nthpool.standalone.support.TestUpstream;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,17 +34,16 @@ class DurabilityIT extends ClusterScenario {
 
     @Test
     void usageEqualsWhatTheCallersCountedThroughRestarts() throws Exception {
-        upstream.on(TestUpstream.Visit::ok);
         String tenant = cluster.api.tenant("metered");
         Set<TestCluster.Member> inRotation = new CopyOnWriteArraySet<>(cluster.members);
         TestPool plain = cluster.api.pool(tenant, "plain", upstream.url(), 8, "");
         TestPool cached = cluster.api.pool(tenant, "cached", upstream.url(), 8, "");
-        List<Callers> callers = List.of(
-                load(plain.head("POST", "/", "Content-Length: 0"), inRotation),
-                load(cached.head("GET", "/", "X-Nthpool-Cache-TTL: 1"), inRotation));
-        callers.get(0).awaitMore(2000);
+        String hit = cached.head("GET", "/", "X-Nthpool-Cache-TTL: 1");
+        // Light at first, so that processes can start beside it.
+        List<Callers> callers = new ArrayList<>(List.of(load(plain, inRotation), load(1, hit, inRotation)));
+        callers.get(0).awaitMore(500);
         cluster.control.kill();
-        callers.get(0).awaitMore(2000);
+        callers.get(0).awaitMore(500);
         cluster.restore();
 
         TestCluster.Member restarted = cluster.owner(cached);
@@ -53,7 +53,9 @@ class DurabilityIT extends ClusterScenario {
         assertThat(restarted.process.exitCode()).isZero();
         restarted.start().ready();
         inRotation.add(restarted);
-        callers.get(0).awaitMore(2000);
+        callers.get(0).awaitMore(500);
+        upstream.on(TestUpstream.Visit::ok);
+        callers.add(load(CALLERS, hit, inRotation));
         await().atMost(Duration.ofMinutes(3))
                 .until(() ->
                         callers.stream().mapToInt(some -> some.served.get()).sum() >= 100_000);
@@ -150,7 +152,7 @@ class DurabilityIT extends ClusterScenario {
         cluster.api
                 .put(
                         "/tenants/t/budgets/shared",
-                        "{'mode': 'auto', 'limit': 3, 'shares': {'%s': 0, '%s': 0}}"
+                        "{'mode': 'auto', 'limit': 3, 'shares': {'%s': 2, '%s': 0}}"
                                 .formatted(pool.name(), sibling.name()))
                 .expect(201);
         TestCluster.Member first = cluster.owner(pool);

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.nthpool.model.cluster.Timing;
+import io.nthpool.standalone.support.Api;
 import io.nthpool.standalone.support.Node;
 import io.nthpool.standalone.support.NthpoolProcess;
 import io.nthpool.standalone.support.TestDatabase;
 import io.nthpool.standalone.support.TestPool;
 import io.nthpool.standalone.support.TestUpstream;
+import io.nthpool.standalone.support.Throttling;
 import io.nthpool.standalone.support.Wire;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -115,6 +117,39 @@ class SmallGatewayIT {
                 .until(() -> gateway.node.metric("nthpool_requests_total", "pool=" + pool.name(), "outcome=forwarded")
                         == 2001);
         assertThat(gateway.node.metric("nthpool_read_ahead_bytes")).isZero();
+    }
+
+    @Test
+    void oneTenantsWaitersAndCachedAnswersLeaveRoomForAnothers() throws Exception {
+        Api api = control.node.api();
+        TestPool greedy = api.pool(api.tenant("greedy"), "p", upstream.url(), 1, "{'queue': {'maxDepth': 9999}}")
+                .through(gateway.node.port());
+        TestPool modest =
+                api.pool(api.tenant("modest"), "p", upstream.url(), 1, "").through(gateway.node.port());
+        String answer = Throttling.answer(200, "x".repeat(MIB));
+        upstream.on(visit -> visit.finish(answer));
+        for (int i = 0; i < 40; i++) {
+            greedy.get("/" + i, "X-Nthpool-Cache-TTL: 60").expect(200);
+        }
+        assertThat(gateway.node.metric("nthpool_cache_bytes")).isBetween(10.0 * MIB, 16.0 * MIB);
+        modest.get("/", "X-Nthpool-Cache-TTL: 60");
+        assertThat(modest.get("/").header("Cache-Status")).isEqualTo("nthpool; hit");
+
+        upstream.on(visit -> {});
+        for (int i = 0; i < 1700; i++) {
+            connections.add(greedy.open("POST", "/", "X-Large: " + "x".repeat(60_000), "Content-Length: 0"));
+        }
+        await().untilAsserted(() -> assertThat(greedy.get("/late", "X-Nthpool-Queue-Timeout-Ms: 100")
+                        .expectRefusal(429, "queue_full")
+                        .body())
+                .contains("memory"));
+        connections.addAll(List.of(modest.open("GET", "/running"), modest.open("GET", "/waiting")));
+        await().until(() -> gateway.node.metric("nthpool_queue_depth", "tenant=modest") == 1);
+        for (AutoCloseable connection : connections) {
+            connection.close();
+        }
+        await().until(() -> gateway.node.metric("nthpool_reserved_bytes") == 0);
+        api.delete(greedy.path()).expect(204);
     }
 
     @Test

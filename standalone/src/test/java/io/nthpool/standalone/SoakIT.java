@@ -73,6 +73,9 @@ class SoakIT extends ClusterScenario {
         TestCluster.Member steady = cluster.members.get(0);
         double filesBefore = steady.node.metric("process_files_open_files");
         setUp(steady);
+        List<Wire> silent = List.of(
+                new Wire(steady.node.port()), new Wire(steady.node.port()).send("GET / HTTP/1.1\r\nHost: never fini"));
+        opened.addAll(silent);
         ExecutorService threads = Executors.newCachedThreadPool();
         opened.push(() -> stopped = true);
         List<Future<Boolean>> callers = LongStream.range(0, 40)
@@ -106,6 +109,11 @@ class SoakIT extends ClusterScenario {
                 .filteredOn(kind -> kind.contains("_"))
                 .isSubsetOf(EXPECTED_ERRORS);
         assertThat(heap.get(heap.size() - 1)).isLessThan(heap.get(heap.size() / 3) + 20);
+        for (Wire wire : silent) {
+            assertThat(wire.in().read())
+                    .as("an idle or slow connection is closed")
+                    .isEqualTo(-1);
+        }
         all.forEach(pool -> assertThat(cluster.api.delete(pool.path()).status()).isIn(202, 204));
         await().atMost(Duration.ofSeconds(60)).untilAsserted(() -> {
             assertThat(cluster.members)

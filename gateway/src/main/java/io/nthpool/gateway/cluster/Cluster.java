@@ -225,20 +225,14 @@ public final class Cluster implements AutoCloseable {
     }
 
     private final class Self implements Membership.Node {
+        private final LoadReports loads = new LoadReports();
 
         @Override
         public Membership.Report report(Heartbeat heartbeat) {
-            Map<Ownership.Placed, PoolLoad> changed = new HashMap<>();
-            Map<UUID, PoolLoad> loads = new HashMap<>();
-            ownership.readLoads((group, load) -> {
-                if (!load.equals(group.acknowledgedLoad)) {
-                    // If the answer is lost, either value may be the stored one.
-                    group.acknowledgedLoad = null;
-                    changed.put(group, load);
-                    loads.put(group.id, load);
-                }
-            });
-            return new Membership.Report(new NodeApi.HeartbeatRequest(heartbeat, loads, handovers.drained()), () -> {
+            Map<Ownership.Placed, PoolLoad> changed = loads.changedAmong(ownership.owned());
+            Map<UUID, PoolLoad> byId = new HashMap<>();
+            changed.forEach((group, load) -> byId.put(group.id, load));
+            return new Membership.Report(new NodeApi.HeartbeatRequest(heartbeat, byId, handovers.drained()), () -> {
                 changed.forEach((group, load) -> group.acknowledgedLoad = load);
                 if (heartbeat.configVersion() != Heartbeat.NO_CONFIG) {
                     firstShareVersion = Math.min(firstShareVersion, controlVersion);

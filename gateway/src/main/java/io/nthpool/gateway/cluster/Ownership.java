@@ -7,7 +7,6 @@ import io.nthpool.gateway.admission.Gate;
 import io.nthpool.gateway.admission.Lane;
 import io.nthpool.gateway.admission.Legacy;
 import io.nthpool.gateway.config.Catalog;
-import io.nthpool.gateway.config.LiveBudget;
 import io.nthpool.gateway.config.LiveKey;
 import io.nthpool.gateway.config.LivePool;
 import io.nthpool.gateway.lock.PoolLocks;
@@ -19,7 +18,6 @@ import io.nthpool.model.node.LockApi;
 import io.nthpool.model.node.Mandate;
 import io.nthpool.model.node.PoolLoad;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,7 +29,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -142,19 +139,8 @@ final class Ownership {
         groups.values().forEach(this::review);
     }
 
-    /** Of the pools that this node owns. A budget's are read at one instant, or their sum could seem above its limit. */
-    void readLoads(BiConsumer<Placed, PoolLoad> reader) {
-        Map<LiveBudget, List<Placed>> budgets = new HashMap<>();
-        for (Placed group : owned) {
-            LiveBudget budget = group.pool.budget();
-            if (budget == null) {
-                reader.accept(group, group.pool.load());
-            } else {
-                budgets.computeIfAbsent(budget, unused -> new ArrayList<>()).add(group);
-            }
-        }
-        budgets.forEach((budget, members) ->
-                budget.group().read(() -> members.forEach(group -> reader.accept(group, group.pool.load()))));
+    Set<Placed> owned() {
+        return owned;
     }
 
     /** A request that waits was in time when it came, so more is kept while any does. */

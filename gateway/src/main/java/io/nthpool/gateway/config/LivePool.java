@@ -117,6 +117,17 @@ public final class LivePool {
         (count != null ? count : outcomes.computeIfAbsent(outcome, unused -> new LongAdder())).increment();
     }
 
+    /** A quick look, which leaves out the counts and what has been learned. */
+    public boolean seemsAsIn(PoolLoad reported) {
+        Gate.Load load = gate.load();
+        return load.running() + load.runningElsewhere() == reported.inFlight()
+                && load.waiting() == reported.queued()
+                && load.limit() == reported.limit()
+                && !target.policy().learns()
+                && target.breaker() == null
+                && Objects.equals(target.settings().rpm().max(), reported.rpmLimit());
+    }
+
     public PoolLoad load() {
         Gate.Load load = gate.load();
         Readings readings = gate.readings();

@@ -57,6 +57,7 @@ public class ParserFuzzTest {
                         Jazzer.class.getName(),
                         "--target_class=" + ParserFuzzTest.class.getName(),
                         "--instrumentation_includes=io.nthpool.**",
+                        "--custom_hook_includes=io.nthpool.**",
                         "-seed=1",
                         "-max_len=600",
                         "-runs=" + Integer.getInteger("fuzz.runs", 30_000))

@@ -178,7 +178,9 @@ public final class TestUpstream implements AutoCloseable {
             body.thenRun(action);
         }
 
+        /** Takes the request, so that {@link #next} never gives it. */
         public void whenBody(Consumer<byte[]> action) {
+            arrivals.remove(this);
             body.thenAccept(action);
         }
 

@@ -1,0 +1,50 @@
+package io.nthpool.gateway.cluster;
+
+import io.nthpool.gateway.config.LiveBudget;
+import io.nthpool.model.node.PoolLoad;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * Chooses the loads that a heartbeat carries. What a status promises to be fresh goes at once. Counts of outcomes, which
+ * change in every pool that has traffic, take turns, or a heartbeat would rewrite thousands of rows.
+ */
+final class LoadReports {
+    private static final int TURNS_EACH_BEAT = 100;
+
+    private int beats;
+
+    Map<Ownership.Placed, PoolLoad> changedAmong(Set<Ownership.Placed> owned) {
+        int cycle = 1 + owned.size() / TURNS_EACH_BEAT;
+        int turn = Math.floorMod(beats++, cycle);
+        Map<Ownership.Placed, PoolLoad> changed = new HashMap<>();
+        Map<LiveBudget, List<Ownership.Placed>> budgets = new HashMap<>();
+        Consumer<Ownership.Placed> read = group -> {
+            PoolLoad known = group.acknowledgedLoad;
+            PoolLoad load =
+                    known != null && Math.floorMod(group.id.hashCode(), cycle) != turn && group.pool.seemsAsIn(known)
+                            ? known
+                            : group.pool.load();
+            if (!load.equals(known)) {
+                // If the answer is lost, either value may be the stored one.
+                group.acknowledgedLoad = null;
+                changed.put(group, load);
+            }
+        };
+        for (Ownership.Placed group : owned) {
+            LiveBudget budget = group.pool.budget();
+            if (budget == null) {
+                read.accept(group);
+            } else {
+                budgets.computeIfAbsent(budget, unused -> new ArrayList<>()).add(group);
+            }
+        }
+        // At one instant, or a budget's sum could seem above its limit.
+        budgets.forEach((budget, members) -> budget.group().read(() -> members.forEach(read)));
+        return changed;
+    }
+}
