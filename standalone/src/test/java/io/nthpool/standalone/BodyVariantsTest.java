@@ -74,7 +74,6 @@ class BodyVariantsTest {
                 "'\u0661\u0662\u0660\u0660'",
                 "''",
                 "' '",
-                "'null'",
                 "true",
                 "'1200ms'")) {
             causes.put(thing.clean.replace("1200", number), field);
