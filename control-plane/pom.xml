@@ -10,7 +10,11 @@
   </parent>
 
   <artifactId>nthpool-control-plane</artifactId>
-  <description>The REST API, the stored settings, and their delivery to gateways</description>
+  <description>The REST API, the console, the stored settings, and their delivery to gateways</description>
+
+  <properties>
+    <jte.version>3.2.5</jte.version>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -88,5 +92,49 @@
       <groupId>org.apache.httpcomponents.client5</groupId>
       <artifactId>httpclient5</artifactId>
     </dependency>
+    <dependency>
+      <groupId>gg.jte</groupId>
+      <artifactId>jte-runtime</artifactId>
+      <version>${jte.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>htmx.org</artifactId>
+      <version>2.0.8</version>
+    </dependency>
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>1.6.30</version>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The console's templates are type-checked by the build, and cost nothing at start-up. -->
+      <plugin>
+        <groupId>gg.jte</groupId>
+        <artifactId>jte-maven-plugin</artifactId>
+        <version>${jte.version}</version>
+        <configuration>
+          <sourceDirectory>${project.basedir}/src/main/jte</sourceDirectory>
+          <targetDirectory>${project.build.outputDirectory}</targetDirectory>
+          <contentType>Html</contentType>
+          <trimControlStructures>true</trimControlStructures>
+          <compileArgs>
+            <arg>--release=${java.version}</arg>
+            <arg>-proc:none</arg>
+          </compileArgs>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>precompile</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

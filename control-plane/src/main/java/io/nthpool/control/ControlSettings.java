@@ -3,6 +3,7 @@ package io.nthpool.control;
 import static java.util.Objects.requireNonNull;
 
 import io.nthpool.model.node.Listener;
+import io.nthpool.model.settings.UpstreamUrl;
 import io.nthpool.model.startup.Env;
 import io.nthpool.model.startup.Port;
 import io.nthpool.model.startup.StartupException;
@@ -33,6 +34,7 @@ public final class ControlSettings {
         }
         secretKey();
         domain();
+        gatewayOrigin();
         rideThroughMs();
         clusterPlaintext();
     }
@@ -55,6 +57,13 @@ public final class ControlSettings {
 
     public String domain() {
         return env.domain();
+    }
+
+    /** Where callers reach the pool that has this host name. */
+    public String poolUrl(String host) {
+        UpstreamUrl.Origin gateway = gatewayOrigin();
+        return (gateway.tls() ? "https://" : "http://")
+                + new UpstreamUrl.Origin(gateway.tls(), host, gateway.port()).authority();
     }
 
     public int rideThroughMs() {
@@ -103,5 +112,23 @@ public final class ControlSettings {
 
     Optional<String> databasePassword() {
         return env.optional("NTHPOOL_DB_PASSWORD");
+    }
+
+    private UpstreamUrl.Origin gatewayOrigin() {
+        Optional<String> given = env.optional("NTHPOOL_GATEWAY_URL");
+        if (given.isEmpty()) {
+            return new UpstreamUrl.Origin(env.sslBundle(Port.GATEWAY).isPresent(), domain(), env.port(Port.GATEWAY));
+        }
+        String rule = "NTHPOOL_GATEWAY_URL must be NTHPOOL_DOMAIN with a scheme and perhaps a port, such as https://"
+                + domain();
+        try {
+            UpstreamUrl url = UpstreamUrl.parse(given.get());
+            if (!url.origin().host().equals(domain()) || url.basePath().length() > 1) {
+                throw new StartupException(rule);
+            }
+            return url.origin();
+        } catch (IllegalArgumentException e) {
+            throw new StartupException(rule, e);
+        }
     }
 }

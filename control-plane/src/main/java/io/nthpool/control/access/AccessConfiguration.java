@@ -22,10 +22,10 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 @Configuration(proxyBeanMethods = false)
 class AccessConfiguration implements WebMvcConfigurer {
     private static final String[] PUBLIC = {
-        "/", "/swagger-ui.html", "/swagger-ui/**", "/v3/api-docs/**", "/v3/api-docs.yaml", "/actuator/**"
+        "/swagger-ui.html", "/swagger-ui/**", "/v3/api-docs/**", "/v3/api-docs.yaml", "/actuator/**"
     };
 
-    /** There is no cookie and no session, so nothing for a forged request to ride on. */
+    /** Everything but the console. No cookie counts here, so a forged request has nothing to ride on. */
     @Bean
     SecurityFilterChain security(HttpSecurity http, ControlSettings settings, Actor.Directory directory) {
         return http.csrf(AbstractHttpConfigurer::disable)

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
 import org.springframework.security.core.Authentication;
+import org.springframework.security.core.authority.AuthorityUtils;
 import org.springframework.security.core.context.SecurityContextHolder;
 
 /**
@@ -14,7 +16,7 @@ import org.springframework.security.core.context.SecurityContextHolder;
  * @param tenant the only tenant that it sees; null for the operator and for gateways
  */
 public record Actor(String label, Kind kind, @Nullable String tenant) {
-    static final Actor OPERATOR = new Actor("operator", Kind.OPERATOR, null);
+    public static final Actor OPERATOR = new Actor("operator", Kind.OPERATOR, null);
     static final Actor NODE = new Actor("gateway", Kind.NODE, null);
 
     public enum Kind {
@@ -33,5 +35,12 @@ public record Actor(String label, Kind kind, @Nullable String tenant) {
     public static Actor current() {
         Authentication authentication = SecurityContextHolder.getContext().getAuthentication();
         return authentication == null ? OPERATOR : (Actor) requireNonNull(authentication.getPrincipal());
+    }
+
+    /** Until the end of this request. */
+    public void makeCurrent() {
+        SecurityContextHolder.getContext()
+                .setAuthentication(UsernamePasswordAuthenticationToken.authenticated(
+                        this, null, AuthorityUtils.createAuthorityList(kind.name())));
     }
 }

@@ -14,7 +14,7 @@ import org.springframework.web.servlet.HandlerMapping;
  * Keeps a tenant's token to its own tenant, and a viewer's to reading. It goes by the {@code {tenant}} that routing
  * has found, so it covers every handler, and no spelling of a path gets around it.
  */
-final class TenantWall implements HandlerInterceptor {
+public final class TenantWall implements HandlerInterceptor {
     @Override
     public boolean preHandle(HttpServletRequest request, HttpServletResponse response, Object handler) {
         Actor actor = Actor.current();

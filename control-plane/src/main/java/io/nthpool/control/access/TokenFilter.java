@@ -14,9 +14,6 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Optional;
 import org.springframework.http.HttpHeaders;
-import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
-import org.springframework.security.core.authority.AuthorityUtils;
-import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.web.filter.OncePerRequestFilter;
 
 /** Signs a request in by its bearer token. The operator and gateways are known without the database. */
@@ -38,11 +35,7 @@ final class TokenFilter extends OncePerRequestFilter {
         try {
             Optional.ofNullable(Credentials.bearer(request.getHeader(HttpHeaders.AUTHORIZATION)))
                     .flatMap(this::identify)
-                    .map(actor -> UsernamePasswordAuthenticationToken.authenticated(
-                            actor,
-                            null,
-                            AuthorityUtils.createAuthorityList(actor.kind().name())))
-                    .ifPresent(SecurityContextHolder.getContext()::setAuthentication);
+                    .ifPresent(Actor::makeCurrent);
         } catch (RuntimeException e) {
             ProblemAdvice.problemFor(e).writeTo(response);
             return;

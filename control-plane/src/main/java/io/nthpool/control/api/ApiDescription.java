@@ -18,7 +18,6 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.http.MediaType;
 import org.springframework.web.servlet.config.annotation.ContentNegotiationConfigurer;
-import org.springframework.web.servlet.config.annotation.ViewControllerRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 
 /** The OpenAPI document and its page. */
@@ -26,11 +25,6 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 class ApiDescription implements WebMvcConfigurer {
     ApiDescription() {
         SpringDocUtils.getConfig().addRequestWrapperToIgnore(Body.class, Precondition.class);
-    }
-
-    @Override
-    public void addViewControllers(ViewControllerRegistry registry) {
-        registry.addRedirectViewController("/", "/swagger-ui/index.html");
     }
 
     /** The API has one format, so a wrong {@code Accept} must not fail a write that has been stored. */

@@ -1,0 +1,79 @@
+package io.nthpool.control.console.form;
+
+import io.nthpool.control.console.view.Show;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * One input.
+ *
+ * @param path its place in the API's JSON, with dots; also the input's name, and the field that the API's errors name
+ * @param blank what leaving it empty means; a choice without this cannot be left empty
+ * @param condition if it does not hold, the field is hidden and left as it is
+ */
+public record Field(
+        String path,
+        String label,
+        Kind kind,
+        String help,
+        String unit,
+        String blank,
+        List<Choice> choices,
+        @Nullable Condition condition) {
+
+    public record Choice(String value, String label) {}
+
+    /** That the field at this path has one of these values. */
+    public record Condition(String path, List<String> values) {}
+
+    public static Field of(Kind kind, String path, String label) {
+        return new Field(path, label, kind, "", "", "", List.of(), null);
+    }
+
+    /** A choice among things that users have named. */
+    public static Field choice(String path, String label, Stream<String> names) {
+        return choice(path, label, names.map(name -> new Choice(name, name)).toList());
+    }
+
+    public static Field choice(String path, String label, Class<? extends Enum<?>> type) {
+        return choice(
+                path,
+                label,
+                Arrays.stream(type.getEnumConstants())
+                        .map(constant -> new Choice(constant.name().toLowerCase(Locale.ROOT), Show.words(constant)))
+                        .toList());
+    }
+
+    private static Field choice(String path, String label, List<Choice> choices) {
+        return new Field(path, label, Kind.CHOICE, "", "", "", choices, null);
+    }
+
+    public Field help(String help) {
+        return new Field(path, label, kind, help, unit, blank, choices, condition);
+    }
+
+    public Field unit(String unit) {
+        return new Field(path, label, kind, help, unit, blank, choices, condition);
+    }
+
+    public Field blank(String blank) {
+        return new Field(path, label, kind, help, unit, blank, choices, condition);
+    }
+
+    public Field when(String other, String... values) {
+        return new Field(path, label, kind, help, unit, blank, choices, new Condition(other, List.of(values)));
+    }
+
+    JsonNode in(JsonNode thing) {
+        return thing.at("/" + path.replace('.', '/'));
+    }
+
+    /** Whether an error is about this field, or about an item in it. */
+    boolean covers(String errorPath) {
+        return errorPath.equals(path) || errorPath.startsWith(path + ".") || errorPath.startsWith(path + "[");
+    }
+}

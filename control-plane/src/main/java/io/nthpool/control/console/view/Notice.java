@@ -1,0 +1,48 @@
+package io.nthpool.control.console.view;
+
+import io.nthpool.control.ledger.Writes;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.ResponseEntity;
+
+/** What a page says after a write. A closed set, so that a link cannot put words in the console's mouth. */
+public enum Notice {
+    CREATED("Created."),
+    SAVED("Saved."),
+    DELETED("Deleted."),
+    REVOKED("Revoked."),
+    PAUSED("Paused. Running requests will finish, and new ones are refused."),
+    RESUMED("The pool admits requests again."),
+    PURGED("The cache is empty."),
+    EVICTED("Evicted."),
+    PENDING("Stored, but some gateways have not applied it yet.");
+
+    static final String PARAMETER = "done";
+
+    private final String text;
+
+    Notice(String text) {
+        this.text = text;
+    }
+
+    public static boolean isPending(ResponseEntity<?> write) {
+        return write.getBody() instanceof Writes.Stored<?> stored
+                && !stored.pendingNodes().isEmpty();
+    }
+
+    static Optional<Notice> withCode(@Nullable String code) {
+        return Arrays.stream(values())
+                .filter(notice -> notice.code().equals(code))
+                .findFirst();
+    }
+
+    public String text() {
+        return text;
+    }
+
+    String code() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

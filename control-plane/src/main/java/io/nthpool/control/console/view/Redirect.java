@@ -1,0 +1,29 @@
+package io.nthpool.control.console.view;
+
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.servlet.View;
+
+/** A 303 to a path. It names no scheme or host, which a proxy in front may have changed. */
+public record Redirect(String path) implements View {
+    /** To a page that says what was done. */
+    public static Redirect after(Notice notice, String path) {
+        return new Redirect(path + "?" + Notice.PARAMETER + "=" + notice.code());
+    }
+
+    /** The same, or a warning if the write answered that some gateways have yet to apply it. */
+    public static Redirect after(ResponseEntity<?> write, Notice notice, String path) {
+        return after(Notice.isPending(write) ? Notice.PENDING : notice, path);
+    }
+
+    @Override
+    public void render(@Nullable Map<String, ?> model, HttpServletRequest request, HttpServletResponse response) {
+        response.setStatus(HttpStatus.SEE_OTHER.value());
+        response.setHeader(HttpHeaders.LOCATION, path);
+    }
+}

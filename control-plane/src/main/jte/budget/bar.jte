@@ -1,0 +1,19 @@
+@import io.nthpool.control.budget.BudgetStatus
+@import io.nthpool.control.console.view.*
+@import io.nthpool.model.settings.BudgetMode
+@param BudgetStatus status
+!{CapacityBar bar = CapacityBar.of(status);}
+!{boolean auto = status.mode() == BudgetMode.AUTO;}
+!{String border = Show.percent(status.pinned(), bar.slots());}
+<div>
+  <svg class="capacity" role="img" aria-label="Slots by pool, as in the table. Solid ones are in use.">
+    @for(var segment : bar.segments())
+      <rect class="${segment.busy() ? "busy" : "idle"}" data-colour="${segment.colour()}" x="${Show.percent(segment.start(), bar.slots())}" width="${Show.percent(segment.slots(), bar.slots())}" height="100%"><title>${segment.title()}</title></rect>
+    @endfor
+  </svg>
+  <svg class="scale">
+    <line x1="${border}" x2="${border}" y1="-40" y2="7"></line>
+    <text y="18">${auto ? "Pinned" : "Shared out"} ${Show.count(status.pinned())}</text>
+    <text x="100%" y="18" text-anchor="end">${auto ? "Float" : "Unassigned"} ${Show.count(Math.max(0, status.limit() - status.pinned()))}</text>
+  </svg>
+</div>

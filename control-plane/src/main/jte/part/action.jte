@@ -1,0 +1,13 @@
+@import io.nthpool.control.console.view.Frame
+@param Frame frame
+@param String url
+@param String label
+@param String confirm = null
+@param String style = "small"
+<%-- A button that makes one write. Its id lets it keep the focus when a poll replaces it. --%>
+@if(frame.canWrite())
+  <form method="post" action="${url}" data-confirm="${confirm}">
+    @template.part.csrf(frame)
+    <button id="${url}" class="${style}">${label}</button>
+  </form>
+@endif

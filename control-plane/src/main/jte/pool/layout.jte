@@ -1,0 +1,26 @@
+@import gg.jte.Content
+@import io.nthpool.control.console.view.*
+@import io.nthpool.control.pool.PoolView
+@param Frame frame
+@param PoolView pool
+@param String tab
+@param Content content
+!{String url = frame.pool(pool.name());}
+@template.part.layout(frame = frame, title = pool.name(), menu = "pools", parent = "Pools", parentUrl = frame.base() + "/pools",
+  about = @`<code>${pool.host()}</code> → <code>${pool.settings().upstream().url()}</code>`,
+  actions = @`
+    @if(pool.settings().paused())
+      @template.part.badge("paused")
+      @template.part.action(frame = frame, url = url + "/resume", label = "Resume", style = "primary")
+    @else
+      @template.part.action(frame = frame, url = url + "/pause", label = "Pause", style = "plain", confirm = "Waiting and new requests will be refused until you resume the pool.")
+    @endif
+  `,
+  tabs = @`
+    <nav class="tabs" aria-label="Pool">
+      @for(String name : java.util.List.of("overview", "concurrency", "upstream", "keys"))
+        <a href="${name.equals("overview") ? url : url + "/" + name}" aria-current="${name.equals(tab) ? "page" : null}">${Show.words(name)}</a>
+      @endfor
+    </nav>
+  `,
+  content = content)
