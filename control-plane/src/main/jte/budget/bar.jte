@@ -12,8 +12,9 @@
     @endfor
   </svg>
   <svg class="scale">
-    <line x1="${border}" x2="${border}" y1="-40" y2="7"></line>
-    <text y="18">${auto ? "Pinned" : "Shared out"} ${Show.count(status.pinned())}</text>
-    <text x="100%" y="18" text-anchor="end">${auto ? "Float" : "Unassigned"} ${Show.count(Math.max(0, status.limit() - status.pinned()))}</text>
+    <rect y="2" width="${border}" height="6"></rect>
+    <rect y="2" x="${border}" width="${Show.percent(bar.slots() - status.pinned(), bar.slots())}" height="6"></rect>
+    <text y="22">${auto ? "Pinned" : "Shared out"} ${Show.count(status.pinned())}</text>
+    <text x="100%" y="22" text-anchor="end">${auto ? "Float" : "Unassigned"} ${Show.count(Math.max(0, status.limit() - status.pinned()))}</text>
   </svg>
 </div>

@@ -5,7 +5,7 @@
 @param Paging.Page<BudgetView> budgets
 @param java.util.Map<String, BudgetStatus> statuses
 @template.part.layout(frame = frame, title = "Capacity", menu = "budgets",
-  about = @`A budget holds several pools under one limit.`,
+  about = @`A budget holds several pools under one limit. Solid slots are in use, and pale ones reserved.`,
   actions = @`@if(frame.canWrite())<a class="button primary" href="${frame.base()}/new-budget">New budget</a>@endif`,
   content = @`
     @template.part.poll(2)

@@ -25,6 +25,7 @@
         @for(Field field : section.fields())
           @template.part.field(form = form, field = field, error = refusal == null ? null : refusal.beside().get(field.path()))
         @endfor
+        @if(section.fields().isEmpty())<p class="note">None yet.</p>@endif
         @if(notes.containsKey(section.title()))${notes.get(section.title())}@endif
       </fieldset>
     </section>

@@ -34,7 +34,7 @@
     <form method="dialog">
       <p id="confirm-text"></p>
       <div class="actions">
-        <button value="no" autofocus>Go back</button>
+        <button value="no">Go back</button>
         <button value="yes" class="primary danger" id="confirm-yes"></button>
       </div>
     </form>

@@ -1,9 +1,11 @@
 @import io.nthpool.control.console.view.*
 @import io.nthpool.control.pool.*
+@import io.nthpool.model.settings.PoolSettings
 @param Frame frame
 @param PoolView pool
 @param PoolStatuses.PoolStatus status
 @param String sample
+!{var rateMode = pool.settings().rpm().mode();}
 @template.pool.layout(frame = frame, pool = pool, tab = "overview", content = @`
   @template.part.poll(1)
   <div id="status" class="stack" hx-swap-oob="true" data-sample="${sample}">
@@ -15,8 +17,8 @@
     @endif
     <dl class="tiles">
       <div><dt>In flight</dt><dd><b id="in-flight">${Show.count(status.inFlight())}</b> of ${Show.count(status.limit())}</dd><dd>${Show.words(pool.settings().concurrency().mode())} limit</dd></div>
-      <div><dt>Queued</dt><dd><b id="queued">${Show.count(status.queued())}</b> of ${Show.count(pool.settings().queue().maxDepth())}</dd><dd>Waiting for a slot</dd></div>
-      <div><dt>Rate limit</dt><dd>@if(status.rpmLimit() == null)<b>None</b>@else<b>${Show.count(status.rpmLimit())}</b> a minute@endif</dd><dd>Mode: ${Show.words(pool.settings().rpm().mode())}</dd></div>
+      <div><dt>Queued</dt><dd><b id="queued">${Show.count(status.queued())}</b></dd><dd>Waiting their turn</dd></div>
+      <div><dt>Rate limit</dt><dd>@if(status.rpmLimit() == null)<b>None</b>@else<b>${Show.count(status.rpmLimit())}</b> a minute@endif</dd><dd>${rateMode != PoolSettings.Rpm.Mode.OFF ? Show.words(rateMode) + " mode" : status.rpmLimit() != null ? "Capped by the plan" : "No rate is set"}</dd></div>
       <div>
         <dt>State</dt>
         <dd>@template.part.badge(status.state()) @if(status.circuit() != null)@template.part.badge("circuit " + status.circuit())@endif</dd>

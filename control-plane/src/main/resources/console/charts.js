@@ -66,7 +66,8 @@ class Chart {
         { ...axis, size: 28, space: 90, grid: { show: false }, values: (plot, ticks) => ticks.map(clock) },
         {
           ...axis,
-          size: 44,
+          size: 40,
+          space: 24,
           grid: { stroke: () => colour("line"), width: 1 },
           incrs: [0, 1, 2, 3, 4, 5, 6].flatMap((power) => [1, 2, 5].map((step) => step * 10 ** power)),
           values: (plot, ticks) => ticks.map((tick) => tick.toLocaleString("en-US", { notation: "compact" })),
@@ -86,7 +87,7 @@ const outcomeLine = (code, index) => ({
 
 const load = new Chart("chart-load", 190, [
   { label: "In flight", colour: "series-0", filled: true, of: (sample) => sample.inFlight },
-  { label: "Limit", colour: "muted", step: true, of: (sample) => sample.limit },
+  { label: "Limit", colour: "series-2", step: true, of: (sample) => sample.limit },
 ]);
 const queue = new Chart("chart-queue", 150, [
   { label: "Waiting", colour: "series-1", filled: true, of: (sample) => sample.queued },
@@ -118,4 +119,4 @@ function takeSample() {
 }
 
 takeSample();
-addEventListener("htmx:oobAfterSwap", (event) => event.target.id === "status" && takeSample());
+addEventListener("htmx:afterRequest", ({ detail }) => detail.successful && takeSample());

@@ -34,7 +34,7 @@ import org.springframework.web.servlet.View;
 @RequestMapping(Links.POOL + "/keys")
 class KeyPages {
     private static final List<Section> FIELDS = List.of(new Section(
-            "Key",
+            "Key settings",
             "Keys take turns in the queue. Give each service its own, and one backlog cannot delay another.",
             Field.of(TEXT, "name", "Name").help("Who uses it."),
             Field.choice("priority", "Priority", Priority.class),

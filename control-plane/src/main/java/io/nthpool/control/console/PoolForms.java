@@ -36,8 +36,7 @@ final class PoolForms {
             LIMIT,
             Field.of(NUMBER, "concurrency.min", "Floor")
                     .unit("requests")
-                    .help("A learned limit stays between this and the limit.")
-                    .when(MODE, "adaptive", "gradient"),
+                    .help("A learned limit never falls below this."),
             Field.choice("concurrency.onAbandon", "When a caller hangs up", PoolSettings.OnAbandon.class)
                     .help("Hold keeps the slot until the upstream answers, for servers that work on."),
             tuning("tolerance", "Healthy latency").unit("× baseline"),
@@ -83,7 +82,7 @@ final class PoolForms {
 
     private static final Section CACHE = new Section(
             "Cache",
-            "Only answers to requests that carry X-Nthpool-Cache-TTL are stored.",
+            "X-Nthpool-Cache-TTL on a request asks for its answer to be stored.",
             Field.of(FLAG, "cache.enabled", "Let callers cache answers"));
 
     static final List<Section> NEW = List.of(new Section(

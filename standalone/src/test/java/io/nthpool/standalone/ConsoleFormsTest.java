@@ -1,0 +1,172 @@
+package io.nthpool.standalone;
+
+import static io.nthpool.standalone.ConsoleVisitor.errorAt;
+import static io.nthpool.standalone.ConsoleVisitor.find;
+import static io.nthpool.standalone.ConsoleVisitor.valueOf;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.nthpool.standalone.support.Answer;
+import io.nthpool.standalone.support.Api;
+import io.nthpool.standalone.support.Stack;
+import io.nthpool.standalone.support.TestPool;
+import io.nthpool.standalone.support.TestUpstream;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+/** What the console's forms store, as the REST API reads it back. */
+class ConsoleFormsTest {
+    private static final Api API = Stack.API;
+    private static final String URL = "https://api.example.com";
+
+    private final String name = API.tenant(Stack.uniqueName());
+    private final String tenant = "/tenants/" + name;
+    private final String pool = tenant + "/pools/p";
+    private final ConsoleVisitor admin = ConsoleVisitor.signIn(name, "admin");
+
+    @Test
+    void aRefusedFormKeepsWhatWasTypedAndShowsEachErrorBesideItsField() {
+        Answer refused = admin.post(tenant + "/new-pool", "name", "p", "upstream.url", URL, "concurrency.max", "many");
+        assertThat(errorAt("concurrency.max", refused.expect(422))).startsWith("Limit must be a whole number from");
+        assertThat(valueOf("upstream.url", refused)).isEqualTo(URL);
+
+        String[] good = {"name", "p", "upstream.url", URL, "concurrency.max", " 1,200 "};
+        admin.post(tenant + "/new-pool", good).expect(303);
+        assertThat(API.get(pool).text("/concurrency/max")).isEqualTo("1200");
+        assertThat(errorAt("name", admin.post(tenant + "/new-pool", good).expect(412)))
+                .isEqualTo("Name is taken.");
+    }
+
+    @Test
+    void anEditChangesOnlyWhatWasChangedAndIsAuditedUnderItsToken() {
+        API.pool(name, "p", URL, 4, "{'rpm': {'mode': 'fixed', 'max': 60, 'burst': 5}}");
+        admin.edit(
+                        pool + "/concurrency",
+                        "rpm.mode",
+                        "off",
+                        "rpm.max",
+                        "60",
+                        "retry.enabled",
+                        "true",
+                        "cache.enabled",
+                        "")
+                .expect(303);
+        JsonNode entry = API.get(tenant + "/audit").json().at("/items/0");
+        assertThat(entry.get("actor").asString()).startsWith("token ");
+        assertThat(entry.findValuesAsString("field"))
+                .containsExactlyInAnyOrder("rpm.mode", "rpm.max", "rpm.burst", "retry.enabled", "cache.enabled");
+
+        admin.edit(pool + "/concurrency", "concurrency.mode", "gradient", "concurrency.tuning.tolerance", "1.5")
+                .expect(303);
+        assertThat(API.get(pool).text("/concurrency/tuning/tolerance")).isEqualTo("1.5");
+    }
+
+    @Test
+    void anEditDoesNotOverwriteOneThatItNeverSaw() {
+        TestPool made = API.pool(name, "p", URL, 4, "");
+        String etag = valueOf("_etag", admin.get(pool + "/concurrency"));
+        made.edit("{'concurrency': {'max': 2}}");
+        Answer stale = admin.post(pool + "/concurrency", "_etag", etag, "concurrency.max", "4")
+                .expect(412);
+        assertThat(stale.body()).contains("Someone else has changed this");
+        assertThat(valueOf("_etag", stale)).isEqualTo(etag);
+        assertThat(API.get(pool).text("/concurrency/max")).isEqualTo("2");
+    }
+
+    @Test
+    void heldHeadersAreMaskedKeptRemovedAndNeverSentElsewhere() throws Exception {
+        try (TestUpstream upstream = new TestUpstream()) {
+            upstream.answerAfter(0);
+            TestPool made =
+                    API.pool(name, "p", upstream.url(), 1, "{'upstream': {'headers': {'A': 'hush', 'B': '2'}}}");
+            assertThat(admin.get(pool + "/upstream").body()).contains("A: ***").doesNotContain("hush");
+            assertThat(errorAt("upstream.headers", admin.edit(pool + "/upstream", "upstream.url", URL)))
+                    .contains("must be given again");
+            assertThat(errorAt("upstream.headers", admin.edit(pool + "/upstream", "upstream.headers", "no colon")))
+                    .contains("Name: value");
+
+            admin.edit(pool + "/upstream", "upstream.headers", "A: ***\r\n\r\nC: x:y\r\n")
+                    .expect(303);
+            made.through(Stack.GATEWAYS.get(0).port()).get("/").expect(200);
+            TestUpstream.Visit visit = upstream.next();
+            assertThat(Stream.of("A", "B", "C").map(visit::header)).containsExactly("hush", null, "x:y");
+        }
+    }
+
+    @Test
+    void aKeyIsEditedAndRevokedAndAPoolPausedPurgedAndDeleted() {
+        String key = pool + "/keys/" + API.pool(name, "p", URL, 1, "").keyId();
+        admin.edit(key, "priority", "low", "maxConcurrency", "3").expect(303);
+        assertThat(List.of(API.get(key).text("/priority"), API.get(key).text("/maxConcurrency")))
+                .containsExactly("low", "3");
+        admin.post(key + "/delete").expect(303);
+        API.get(key).expect(404);
+
+        admin.post(pool + "/pause").expect(303);
+        assertThat(API.get(pool).text("/paused")).isEqualTo("true");
+        admin.post(pool + "/resume").expect(303);
+        assertThat(API.get(pool).text("/paused")).isEqualTo("false");
+        admin.post(pool + "/purge-cache").expect(303);
+        assertThat(API.get(tenant + "/audit").text("/items/0/resource")).isEqualTo("pools/p/cache");
+        admin.post(pool + "/delete").expect(303);
+        API.get(pool).expect(404);
+    }
+
+    @Test
+    void poolsJoinAndLeaveABudgetFromEitherSideAndItsBarShowsTheirPins() {
+        String budget = tenant + "/budgets/b";
+        API.pool(name, "p", URL, 2, "");
+        API.pool(name, "q", URL, 1, "");
+        admin.post(tenant + "/new-budget", "name", "b", "limit", "10").expect(303);
+        admin.edit(pool + "/concurrency", "budget", "b").expect(303);
+        assertThat(errorAt("shares.typo", admin.edit(budget, "shares.typo", "1")))
+                .contains("one of the tenant's pools");
+        admin.edit(budget, "shares.q", "3").expect(303);
+        assertThat(admin.get(tenant + "/budgets").body())
+                .containsPattern("x=\"20.00%\" width=\"30.00%\"[^>]*><title>q, reserved: 3")
+                .contains("Pinned 5", "Float 5");
+
+        admin.post(budget + "/delete").expect(409);
+        admin.edit(budget, "shares.p", "", "shares.q", "").expect(303);
+        admin.post(budget + "/delete").expect(303);
+        API.get(budget).expect(404);
+    }
+
+    @Test
+    void theOperatorManagesPlansAndTenants() {
+        ConsoleVisitor operator = ConsoleVisitor.signIn(API.token());
+        String other = Stack.uniqueName();
+        operator.post("/new-plan", "name", other, "maxPools", "3", "maxConcurrency", "5")
+                .expect(303);
+        operator.edit("/plans/" + other, "maxPools", "").expect(303);
+        assertThat(errorAt(
+                        "allowedNetworks",
+                        operator.post("/new-tenant", "name", other, "allowedNetworks", "10.0.0.0/8\nx")))
+                .startsWith("Line 2 must be");
+        operator.post("/new-tenant", "name", other, "allowedNetworks", "10.0.0.0/8")
+                .expect(303);
+        operator.edit("/tenants/" + other + "/settings", "plan", other).expect(303);
+        assertThat(API.get("/tenants/" + other).text("/allowedNetworks/0")).isEqualTo("10.0.0.0/8");
+        assertThat(operator.get("/tenants/" + other + "/usage").body())
+                .contains("<dt>Pools</dt><dd>No cap</dd>", "<dt>Concurrency</dt><dd>5</dd>");
+
+        operator.post("/tenants/" + other + "/delete").expect(303);
+        operator.post("/plans/" + other + "/delete").expect(303);
+        API.get("/plans/" + other).expect(404);
+    }
+
+    @Test
+    void aLongListIsPaged() {
+        IntStream.range(0, 26).forEach(i -> API.post(tenant + "/tokens", "{'role': 'viewer', 'name': 't" + i + "'}"));
+        Answer first = admin.get(tenant + "/tokens");
+        assertThat(first.body()).contains(">t0<").doesNotContain(">t25<");
+        assertThat(admin.get(find("rel=\"next\" href=\"/console([^\"]*)\"", first))
+                        .body())
+                .contains(">t25<", "First page")
+                .doesNotContain(">t0<", "Next page");
+        admin.get(tenant + "/tokens?cursor=nonsense").expect(422);
+        admin.get(tenant + "/usage?month=nonsense").expect(422);
+    }
+}
