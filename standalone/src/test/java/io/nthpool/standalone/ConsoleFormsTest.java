@@ -2,7 +2,7 @@ package io.nthpool.standalone;
 
 import static io.nthpool.standalone.ConsoleVisitor.errorAt;
 import static io.nthpool.standalone.ConsoleVisitor.find;
-import static io.nthpool.standalone.ConsoleVisitor.valueOf;
+import static io.nthpool.standalone.ConsoleVisitor.inputOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.nthpool.standalone.support.Answer;
@@ -30,7 +30,7 @@ class ConsoleFormsTest {
     void aRefusedFormKeepsWhatWasTypedAndShowsEachErrorBesideItsField() {
         Answer refused = admin.post(tenant + "/new-pool", "name", "p", "upstream.url", URL, "concurrency.max", "many");
         assertThat(errorAt("concurrency.max", refused.expect(422))).startsWith("Limit must be a whole number from");
-        assertThat(valueOf("upstream.url", refused)).isEqualTo(URL);
+        assertThat(inputOf("upstream.url", refused)).isEqualTo(URL);
 
         String[] good = {"name", "p", "upstream.url", URL, "concurrency.max", " 1,200 "};
         admin.post(tenant + "/new-pool", good).expect(303);
@@ -66,12 +66,12 @@ class ConsoleFormsTest {
     @Test
     void anEditDoesNotOverwriteOneThatItNeverSaw() {
         TestPool made = API.pool(name, "p", URL, 4, "");
-        String etag = valueOf("_etag", admin.get(pool + "/concurrency"));
+        String etag = inputOf("_etag", admin.get(pool + "/concurrency"));
         made.edit("{'concurrency': {'max': 2}}");
         Answer stale = admin.post(pool + "/concurrency", "_etag", etag, "concurrency.max", "4")
                 .expect(412);
         assertThat(stale.body()).contains("Someone else has changed this");
-        assertThat(valueOf("_etag", stale)).isEqualTo(etag);
+        assertThat(inputOf("_etag", stale)).isEqualTo(etag);
         assertThat(API.get(pool).text("/concurrency/max")).isEqualTo("2");
     }
 

@@ -208,7 +208,7 @@ class ConsoleTest {
         }
         Answer refused =
                 admin.post("/tenants/" + tenant + "/new-pool", "name", MARKUP, "upstream.headers", "</textarea>");
-        assertThat(ConsoleVisitor.valueOf("name", refused.expect(422))).isEqualTo(MARKUP);
+        assertThat(ConsoleVisitor.inputOf("name", refused.expect(422))).isEqualTo(MARKUP);
         assertThat(refused.body()).contains("&lt;/textarea&gt;");
     }
 

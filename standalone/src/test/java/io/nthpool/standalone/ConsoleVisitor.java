@@ -21,7 +21,7 @@ record ConsoleVisitor(String cookie, String csrfToken) {
     static ConsoleVisitor signIn(String token) {
         String cookie = signInAnswer(token).expect(303).header("Set-Cookie").split(";", -1)[0];
         Answer anyPage = new ConsoleVisitor(cookie, "").get("/no-such-page");
-        return new ConsoleVisitor(cookie, valueOf("_csrf", anyPage));
+        return new ConsoleVisitor(cookie, inputOf("_csrf", anyPage));
     }
 
     static ConsoleVisitor signIn(String tenant, String role) {
@@ -35,7 +35,7 @@ record ConsoleVisitor(String cookie, String csrfToken) {
     }
 
     /** What an input of this page holds. */
-    static String valueOf(String name, Answer page) {
+    static String inputOf(String name, Answer page) {
         return find("name=\"" + Pattern.quote(name) + "\" value=\"([^\"]*)\"", page);
     }
 
@@ -74,7 +74,7 @@ record ConsoleVisitor(String cookie, String csrfToken) {
                 .flatMap(box -> Stream.of(box.group(1), "true"));
         return post(
                 path,
-                Stream.of(Stream.of(fields), Stream.of("_etag", valueOf("_etag", page)), ticked)
+                Stream.of(Stream.of(fields), Stream.of("_etag", inputOf("_etag", page)), ticked)
                         .flatMap(part -> part)
                         .toArray(String[]::new));
     }
