@@ -8,6 +8,7 @@
       <h2>Tenant <b>${frame.tenant()}</b></h2>
       @template.part.menuItem("pools", "Pools", frame.base() + "/pools", current)
       @template.part.menuItem("budgets", "Capacity", frame.base() + "/budgets", current)
+      @template.part.menuItem("webhooks", "Webhooks", frame.base() + "/webhooks", current)
       @template.part.menuItem("usage", "Plan and usage", frame.base() + "/usage", current)
       @template.part.menuItem("tokens", "Tokens", frame.base() + "/tokens", current)
       @template.part.menuItem("audit", "Audit", frame.base() + "/audit", current)

@@ -16,11 +16,5 @@
       @template.part.action(frame = frame, url = url + "/pause", label = "Pause", style = "plain", confirm = "Waiting and new requests will be refused until you resume the pool.")
     @endif
   `,
-  tabs = @`
-    <nav class="tabs" aria-label="Pool">
-      @for(String name : java.util.List.of("overview", "concurrency", "upstream", "keys"))
-        <a href="${name.equals("overview") ? url : url + "/" + name}" aria-current="${name.equals(tab) ? "page" : null}">${Show.words(name)}</a>
-      @endfor
-    </nav>
-  `,
+  tabs = @`@template.part.tabs(url, java.util.List.of("overview", "concurrency", "upstream", "keys", "jobs", "locks"), tab)`,
   content = content)

@@ -76,7 +76,7 @@ addEventListener("htmx:afterRequest", ({ detail }) => {
 });
 
 // Reloading must neither repeat a notice nor post a form again.
-const address = new URL(location);
+const address = new URL(document.querySelector("[data-address]")?.dataset.address ?? location, location);
 address.searchParams.delete("done");
 history.replaceState(null, "", address);
 

@@ -4,12 +4,15 @@ import static io.nthpool.standalone.ConsoleVisitor.errorAt;
 import static io.nthpool.standalone.ConsoleVisitor.find;
 import static io.nthpool.standalone.ConsoleVisitor.inputOf;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.nthpool.standalone.support.Answer;
 import io.nthpool.standalone.support.Api;
 import io.nthpool.standalone.support.Stack;
 import io.nthpool.standalone.support.TestPool;
 import io.nthpool.standalone.support.TestUpstream;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -132,6 +135,57 @@ class ConsoleFormsTest {
         admin.edit(budget, "shares.p", "", "shares.q", "").expect(303);
         admin.post(budget + "/delete").expect(303);
         API.get(budget).expect(404);
+    }
+
+    @Test
+    void aLockIsListedAndFreedAndAJobBehindItFilteredAndCancelled() throws IOException {
+        try (TestUpstream upstream = new TestUpstream()) {
+            TestPool made = API.pool(name, "p", upstream.url(), 1, "")
+                    .through(Stack.GATEWAYS.get(0).port());
+            admin.edit(pool + "/concurrency", "async.mode", "opt_in").expect(303);
+            String ttl = "{\"ttlMs\": 600000}";
+            String lock = made.raw(made.head("POST", "/_nthpool/locks", "Content-Length: " + ttl.length()) + ttl)
+                    .expect(201)
+                    .text("/id");
+            String job = made.get("/", "X-Nthpool-Async: true").expect(202).text("/id");
+
+            assertThat(admin.get(pool + "/jobs?status=queued").body()).contains(job + "/cancel");
+            admin.post(pool + "/jobs/" + job + "/cancel").expect(303);
+            assertThat(admin.get(pool + "/jobs?status=queued").body()).doesNotContain(job);
+            assertThat(admin.get(pool + "/jobs?status=cancelled").body())
+                    .contains(job)
+                    .doesNotContain(job + "/cancel");
+
+            assertThat(admin.get(pool + "/locks").body()).contains(lock + "/free");
+            admin.post(pool + "/locks/" + lock + "/free").expect(303);
+            assertThat(API.get(pool + "/locks").json().get("items")).isEmpty();
+            admin.post(pool + "/delete").expect(303);
+        }
+    }
+
+    @Test
+    void aWebhookShowsItsSecretOnceAndItsDeliveriesCanBeSentAgain() throws InterruptedException {
+        String webhook = tenant + "/webhooks/w";
+        String secret = "<code>(whsec_[^<]+)";
+        try (TestUpstream receiver = new TestUpstream()) {
+            receiver.answerAfter(0);
+            String first = find(secret, admin.post(tenant + "/webhooks", "name", "w", "url", receiver.url() + "/old"));
+            assertThat(find(secret, admin.post(webhook + "/rotate"))).isNotEqualTo(first);
+            admin.edit(webhook + "/settings", "url", receiver.url() + "/new").expect(303);
+            assertThat(admin.get(webhook + "/settings").body()).doesNotContain("whsec_");
+
+            admin.post(webhook + "/test").expect(303);
+            TestUpstream.Visit sent = receiver.next();
+            assertThat(sent.head.uri()).isEqualTo("/new");
+            await().atMost(Duration.ofSeconds(30))
+                    .until(() -> admin.get(webhook).body().contains("Delivered"));
+            admin.post(find("action=\"/console([^\"]*/redeliver)", admin.get(webhook)))
+                    .expect(303);
+            assertThat(receiver.next().header("webhook-id")).isEqualTo(sent.header("webhook-id"));
+
+            admin.post(webhook + "/delete").expect(303);
+            API.get(webhook).expect(404);
+        }
     }
 
     @Test

@@ -98,6 +98,8 @@ class ConsoleTest {
     void theTenantHasOneOfEverything() {
         OPERATOR.put("/tenants/" + tenant + "/budgets/b", "{'mode': 'auto', 'limit': 4, 'shares': {'p': 1}}")
                 .expect(201);
+        OPERATOR.put("/tenants/" + tenant + "/webhooks/w", "{'url': 'https://app.example.com/hook'}")
+                .expect(201);
         auditBefore = OPERATOR.get("/tenants/" + tenant + "/audit").body();
     }
 
@@ -305,6 +307,7 @@ class ConsoleTest {
                 .replace("{tenant}", owner)
                 .replace("{pool}", "p")
                 .replace("{budget}", "b")
+                .replace("{webhook}", "w")
                 .replace("{plan}", "unlimited")
                 .replace("{id}", route.template().contains("/keys") ? pool.keyId() : viewersToken.text("/id"));
         return route.writes() ? visitor.post(path) : visitor.get(path + "?name=p");

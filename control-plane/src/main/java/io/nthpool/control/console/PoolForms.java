@@ -116,12 +116,21 @@ final class PoolForms {
 
     private PoolForms() {}
 
-    static List<Section> limits(Stream<String> budgets) {
+    static List<Section> limits(Stream<String> budgets, Stream<String> webhooks) {
         Section capacity = new Section(
                 "Capacity",
                 "In a budget, the limit is this pool's share. In an auto budget it is a pin, and float comes on top.",
                 Field.choice("budget", "Budget", budgets).blank("None"));
-        return List.of(CONCURRENCY, capacity, QUEUE, RATE, RETRY, CIRCUIT, CACHE);
+        Section async = new Section(
+                "Async jobs",
+                "A job is answered 202 at once and run later. Unless the mode is off, a caller can always ask for one.",
+                Field.choice("async.mode", "Async mode", PoolSettings.Async.Mode.class)
+                        .help("On wait and on queue timeout also turn plain requests into jobs."),
+                Field.choice("async.webhook", "Webhook", webhooks).blank("None").help("Told of each job's end."),
+                Field.of(NUMBER, "async.retentionMs", "Keep results for")
+                        .unit("ms")
+                        .blank("One day"));
+        return List.of(CONCURRENCY, capacity, QUEUE, RATE, RETRY, CIRCUIT, CACHE, async);
     }
 
     private static Field tuning(String name, String label) {

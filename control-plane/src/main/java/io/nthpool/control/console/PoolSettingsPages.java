@@ -9,6 +9,8 @@ import io.nthpool.control.console.view.Page;
 import io.nthpool.control.console.view.Redirect;
 import io.nthpool.control.pool.PoolController;
 import io.nthpool.control.pool.PoolView;
+import io.nthpool.control.webhook.WebhookController;
+import io.nthpool.control.webhook.WebhookView;
 import java.util.Map;
 import org.springframework.http.ResponseEntity;
 import org.springframework.stereotype.Controller;
@@ -25,10 +27,12 @@ import org.springframework.web.servlet.View;
 class PoolSettingsPages {
     private final PoolController pools;
     private final BudgetController budgets;
+    private final WebhookController webhooks;
 
-    PoolSettingsPages(PoolController pools, BudgetController budgets) {
+    PoolSettingsPages(PoolController pools, BudgetController budgets, WebhookController webhooks) {
         this.pools = pools;
         this.budgets = budgets;
+        this.webhooks = webhooks;
     }
 
     @GetMapping
@@ -59,8 +63,11 @@ class PoolSettingsPages {
             return Form.toEdit(PoolForms.UPSTREAM, read);
         }
         return Form.toEdit(
-                PoolForms.limits(budgets.listBudgets(tenant, Lists.LONGEST).items().stream()
-                        .map(BudgetView::name)),
+                PoolForms.limits(
+                        budgets.listBudgets(tenant, Lists.LONGEST).items().stream()
+                                .map(BudgetView::name),
+                        webhooks.listWebhooks(tenant, Lists.LONGEST).items().stream()
+                                .map(WebhookView::name)),
                 read);
     }
 

@@ -1,5 +1,6 @@
 package io.nthpool.control.console.view;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.nthpool.control.access.Actor;
@@ -11,6 +12,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.servlet.HandlerMapping;
 import org.springframework.web.util.UriComponentsBuilder;
+import org.springframework.web.util.UriUtils;
 
 /**
  * What every page knows of its request.
@@ -18,6 +20,7 @@ import org.springframework.web.util.UriComponentsBuilder;
  * @param actor null before sign-in
  * @param tenant the one whose menu is shown; null on the operator's own pages
  * @param laterPage whether a list is past its first page
+ * @param filter the {@code status} that a list is narrowed to, as the query spells it
  */
 public record Frame(
         @Nullable Actor actor,
@@ -25,12 +28,13 @@ public record Frame(
         String path,
         String csrfToken,
         @Nullable Notice notice,
-        boolean laterPage) {
+        boolean laterPage,
+        @Nullable String filter) {
 
     static Frame of(HttpServletRequest request) {
         Optional<Session> session = Session.of(request);
         if (session.isEmpty()) {
-            return new Frame(null, null, request.getRequestURI(), "", null, false);
+            return new Frame(null, null, request.getRequestURI(), "", null, false, null);
         }
         Actor actor = Actor.current();
         // Not getParameter, which would fail again on the malformed query or body that an error page is about.
@@ -45,7 +49,8 @@ public record Frame(
                 request.getRequestURI(),
                 session.get().csrfToken(),
                 Notice.withCode(query.get(Notice.PARAMETER)).orElse(null),
-                query.containsKey("cursor"));
+                query.containsKey("cursor"),
+                query.get("status"));
     }
 
     public boolean isOperator() {
@@ -64,6 +69,19 @@ public record Frame(
 
     public String pool(String name) {
         return Links.pool(requireNonNull(tenant), name);
+    }
+
+    public String webhook(String name) {
+        return Links.below(base() + "/webhooks", name);
+    }
+
+    /** This list's page after a cursor, or its first. */
+    public String page(@Nullable String cursor) {
+        return UriComponentsBuilder.fromPath(path)
+                .queryParamIfPresent("status", Optional.ofNullable(filter))
+                .queryParamIfPresent("cursor", Optional.ofNullable(cursor).map(text -> UriUtils.encode(text, UTF_8)))
+                .build()
+                .toUriString();
     }
 
     private static @Nullable String tenantInPath(HttpServletRequest request) {

@@ -28,9 +28,4 @@ public final class Links {
     public static String below(String parent, String name) {
         return parent + "/" + UriUtils.encode(name, UTF_8);
     }
-
-    /** The query for a list's next page. */
-    public static String after(String cursor) {
-        return "?cursor=" + UriUtils.encode(cursor, UTF_8);
-    }
 }

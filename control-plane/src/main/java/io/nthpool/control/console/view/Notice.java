@@ -16,6 +16,9 @@ public enum Notice {
     PAUSED("Paused. Running requests will finish, and new ones are refused."),
     RESUMED("The pool admits requests again."),
     PURGED("The cache is empty."),
+    CANCELLED("Cancelled."),
+    FREED("Freed."),
+    QUEUED("The event is on its way."),
     EVICTED("Evicted."),
     PENDING("Stored, but some gateways have not applied it yet.");
 

@@ -1,0 +1,45 @@
+@import io.nthpool.control.api.Paging
+@import io.nthpool.control.console.view.*
+@import io.nthpool.control.pool.PoolView
+@import io.nthpool.model.node.JobApi
+@import io.nthpool.model.settings.PoolSettings
+@param Frame frame
+@param PoolView pool
+@param Paging.Page<JobApi.Job> jobs
+@template.pool.layout(frame = frame, pool = pool, tab = "jobs", content = @`
+  @template.part.poll(2)
+  <nav class="filters" aria-label="Status">
+    <a href="${frame.path()}" aria-current="${frame.filter() == null ? "true" : null}">All</a>
+    @for(JobApi.Status status : JobApi.Status.values())
+      !{String code = status.name().toLowerCase(java.util.Locale.ROOT);}
+      <a href="${frame.path()}?status=${code}" aria-current="${code.equals(frame.filter()) ? "true" : null}">${Show.words(status)}</a>
+    @endfor
+  </nav>
+  <div id="jobs" hx-swap-oob="true">
+    @template.part.table(frame = frame, page = jobs, icon = "jobs", none = "No jobs",
+      hint = @`
+        @if(pool.settings().async().mode() == PoolSettings.Async.Mode.OFF)
+          Async is off for this pool. Turn it on under <a href="${frame.pool(pool.name())}/concurrency#async.mode">Concurrency</a>.
+        @else
+          A request with <code>X-Nthpool-Async: true</code> becomes a job.
+        @endif
+      `,
+      head = @`<th>Job</th><th>Status</th><th class="wide">Result</th><th class="wide">Made (UTC)</th><th class="wide">Ended (UTC)</th><td></td>`,
+      rows = @`
+        @for(JobApi.Job job : jobs.items())
+          <tr>
+            <td><b>${job.method()}</b><small>${job.id().toString()}</small></td>
+            <td>@template.part.badge(job.status())</td>
+            <td class="wide">${Show.text(job.error() != null ? job.error() : job.responseStatus())}</td>
+            <td class="wide tight">${Show.time(job.createdAt())}</td>
+            <td class="wide tight">${Show.time(job.endedAt())}</td>
+            <td class="end">
+              @if(job.endedAt() == null)
+                @template.part.action(frame = frame, url = frame.path() + "/" + job.id() + "/cancel", label = "Cancel job", confirm = "A job that has reached the upstream may still take effect there.")
+              @endif
+            </td>
+          </tr>
+        @endfor
+      `)
+  </div>
+`)
