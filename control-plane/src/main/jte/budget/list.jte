@@ -9,26 +9,28 @@
   actions = @`@if(frame.canWrite())<a class="button primary" href="${frame.base()}/new-budget">New budget</a>@endif`,
   content = @`
     @template.part.poll(2)
-    @if(budgets.items().isEmpty())
-      <section class="card flush">
-        @template.part.empty(frame = frame, icon = "budgets", none = "No budgets yet", hint = @`When pools share one upstream, a budget reserves slots for each and lends the rest to whichever is busy.`)
-      </section>
-    @endif
-    @for(BudgetView budget : budgets.items())
-      !{BudgetStatus status = statuses.get(budget.name());}
-      <section id="budget-${budget.name()}" class="card flush" hx-swap-oob="true">
-        <div class="padded">
-          <div class="row">
-            <div>
-              <h2>${budget.name()}</h2>
-              <p class="muted">${Show.words(budget.settings().mode())} · @if(status == null)no figures just now@else${Show.count(status.inFlight())} of ${Show.count(status.limit())} in use@endif</p>
+    <div id="budgets" class="stack" hx-swap-oob="true">
+      @if(budgets.items().isEmpty())
+        <section class="card flush">
+          @template.part.empty(frame = frame, icon = "budgets", none = "No budgets yet", hint = @`When pools share one upstream, a budget reserves slots for each and lends the rest to whichever is busy.`)
+        </section>
+      @endif
+      @for(BudgetView budget : budgets.items())
+        !{BudgetStatus status = statuses.get(budget.name());}
+        <section class="card flush">
+          <div class="padded">
+            <div class="row">
+              <div>
+                <h2>${budget.name()}</h2>
+                <p class="muted">${Show.words(budget.settings().mode())} · @if(status == null)no figures just now@else${Show.count(status.inFlight())} of ${Show.count(status.limit())} in use@endif</p>
+              </div>
+              <a id="edit-${budget.name()}" class="button small" href="${Links.below(frame.path(), budget.name())}">${frame.canWrite() ? "Edit" : "Settings"}</a>
             </div>
-            <a id="edit-${budget.name()}" class="button small" href="${Links.below(frame.path(), budget.name())}">${frame.canWrite() ? "Edit" : "Settings"}</a>
+            @if(status != null)@template.budget.bar(status)@endif
           </div>
-          @if(status != null)@template.budget.bar(status)@endif
-        </div>
-        @if(status != null && !status.pools().isEmpty())@template.budget.seats(frame, status)@endif
-      </section>
-    @endfor
-    @template.part.pager(frame, budgets.next())
+          @if(status != null && !status.pools().isEmpty())@template.budget.seats(frame, status)@endif
+        </section>
+      @endfor
+      @template.part.pager(frame, budgets.next())
+    </div>
   `)

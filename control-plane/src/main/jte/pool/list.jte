@@ -14,26 +14,28 @@
   `,
   content = @`
     @template.part.poll(2)
-    @template.part.table(frame = frame, page = pools, icon = "pools", none = "No pools yet",
-      hint = @`Give a pool the URL of an API and the most requests that it can take at once. Callers beyond that wait their turn.`,
-      head = @`<th>Pool</th><th>State</th><th>In flight</th><th class="number">Queued</th><th class="wide">Mode</th><th class="wide">Budget</th>`,
-      rows = @`
-        @for(PoolView pool : pools.items())
-          !{var status = statuses.get(pool.name());}
-          !{Integer inFlight = status == null ? null : status.inFlight();}
-          <tr>
-            <td><a class="name" href="${frame.pool(pool.name())}">${pool.name()}</a><small class="wide clip">${pool.settings().upstream().url()}</small></td>
-            <td><div id="state-${pool.name()}" hx-swap-oob="true">@template.part.badge(state = status == null ? "unknown" : status.state())</div></td>
-            <td>
-              <div id="load-${pool.name()}" class="load" hx-swap-oob="true">
-                @template.part.meter(used = inFlight == null ? 0 : inFlight, limit = status == null ? 0 : status.limit())
-                <span>${Show.count(inFlight)} <span class="muted">/ ${Show.count(status == null ? null : status.limit())}</span></span>
-              </div>
-            </td>
-            <td class="number"><div id="queued-${pool.name()}" hx-swap-oob="true">${Show.count(status == null ? null : status.queued())}</div></td>
-            <td class="wide">${Show.words(pool.settings().concurrency().mode())}</td>
-            <td class="wide">${Show.text(pool.settings().budget())}</td>
-          </tr>
-        @endfor
-      `)
+    <div id="pools" class="stack" hx-swap-oob="true">
+      @template.part.table(frame = frame, page = pools, icon = "pools", none = "No pools yet",
+        hint = @`Give a pool the URL of an API and the most requests that it can take at once. Callers beyond that wait their turn.`,
+        head = @`<th>Pool</th><th>State</th><th>In flight</th><th class="number">Queued</th><th class="wide">Mode</th><th class="wide">Budget</th>`,
+        rows = @`
+          @for(PoolView pool : pools.items())
+            !{var status = statuses.get(pool.name());}
+            !{Integer inFlight = status == null ? null : status.inFlight();}
+            <tr>
+              <td><a id="pool-${pool.name()}" class="name" href="${frame.pool(pool.name())}">${pool.name()}</a><small class="wide clip">${pool.settings().upstream().url()}</small></td>
+              <td>@template.part.badge(state = status == null ? "unknown" : status.state())</td>
+              <td>
+                <div class="load">
+                  @template.part.meter(used = inFlight == null ? 0 : inFlight, limit = status == null ? 0 : status.limit())
+                  <span>${Show.count(inFlight)} <span class="muted">/ ${Show.count(status == null ? null : status.limit())}</span></span>
+                </div>
+              </td>
+              <td class="number">${Show.count(status == null ? null : status.queued())}</td>
+              <td class="wide">${Show.words(pool.settings().concurrency().mode())}</td>
+              <td class="wide">${Show.text(pool.settings().budget())}</td>
+            </tr>
+          @endfor
+        `)
+    </div>
   `)

@@ -16,7 +16,7 @@
             <td class="event">
               <details id="event-${delivery.id().toString()}" hx-preserve="true">
                 <summary class="name">${delivery.type()}</summary>
-                <code>${delivery.payload().toString()}</code>
+                <pre>${delivery.payload().toPrettyString()}</pre>
               </details>
               <small>${Show.time(delivery.createdAt())}</small>
             </td>

@@ -14,7 +14,7 @@ const words = (code) => code[0].toUpperCase() + code.slice(1).replaceAll("_", " 
 
 const samples = [];
 
-/** Each line is {label, colour, of: sample => value}, and may be filled or be a dashed step. */
+/** Each line is {label, colour, of: sample => value}, and may be filled or dashed. */
 class Chart {
   constructor(id, height, lines) {
     this.element = document.getElementById(id);
@@ -31,8 +31,7 @@ class Chart {
       label: line.label,
       stroke: () => colour(line.colour),
       fill: line.filled ? () => `${colour(line.colour)}22` : undefined,
-      dash: line.step ? [6, 4] : undefined,
-      paths: line.step ? uPlot.paths.stepped({ align: 1 }) : undefined,
+      dash: line.dashed ? [6, 4] : undefined,
       width: 2,
       points: { show: false },
       // With no pointer on the chart, the legend gives the newest value.
@@ -87,7 +86,7 @@ const outcomeLine = (code, index) => ({
 
 const load = new Chart("chart-load", 190, [
   { label: "In flight", colour: "series-0", filled: true, of: (sample) => sample.inFlight },
-  { label: "Limit", colour: "series-2", step: true, of: (sample) => sample.limit },
+  { label: "Limit", colour: "series-2", dashed: true, of: (sample) => sample.limit },
 ]);
 const queue = new Chart("chart-queue", 150, [
   { label: "Waiting", colour: "series-1", filled: true, of: (sample) => sample.queued },

@@ -69,6 +69,13 @@ addEventListener("pageshow", () => all("form[aria-busy]").forEach((form) => form
 
 addEventListener("htmx:beforeRequest", (event) => document.hidden && event.preventDefault());
 
+// A table is not replaced in the middle of a click, or while its text is selected.
+addEventListener("htmx:oobBeforeSwap", (event) => {
+  const selection = getSelection();
+  const selected = !selection.isCollapsed && event.target.contains(selection.anchorNode);
+  if (event.target.querySelector("table") && (selected || event.target.matches(":active"))) event.preventDefault();
+});
+
 // A poll that finds the session or the thing gone lets the server say so.
 addEventListener("htmx:afterRequest", ({ detail }) => {
   if ([401, 404].includes(detail.xhr.status)) location.reload();
@@ -82,6 +89,3 @@ history.replaceState(null, "", address);
 
 showSums();
 (document.querySelector("[aria-invalid]") ?? document.querySelector(".banner[role=alert]"))?.focus();
-for (const current of all("[aria-current]")) {
-  current.parentElement.scrollLeft = current.offsetLeft - innerWidth / 3;
-}
