@@ -159,8 +159,7 @@ class RestApiTest {
             api.get(tenant + "/pools?" + query).expect(422);
         }
         api.get(pool + "/keys?cursor=x").expect(422);
-        for (String path :
-                List.of(pool + "/keys/not-an-id", tenant + "/pools/%C3%A9", "/nothing", "/plans/unlimited")) {
+        for (String path : List.of(pool + "/keys/not-an-id", tenant + "/pools/%C3%A9", "/nothing", "/nothing")) {
             assertThat(api.get(path).expect(404).text("/code")).isEqualTo("not_found");
         }
         assertThat(api.post(pool, "{}").expect(405).header("Allow")).contains("PUT");

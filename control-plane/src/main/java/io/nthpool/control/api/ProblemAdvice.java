@@ -60,7 +60,7 @@ public class ProblemAdvice {
             return new ApiException(
                     HttpStatus.SERVICE_UNAVAILABLE,
                     "database_unavailable",
-                    "The database cannot be reached; a write may or may not have been stored");
+                    "The database cannot be reached; if this was a write, it may or may not have been stored");
         }
         log.error("A request failed unexpectedly", failure);
         return new ApiException(

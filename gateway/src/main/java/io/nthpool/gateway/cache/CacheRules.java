@@ -35,6 +35,7 @@ public final class CacheRules {
         BYPASS("bypass"),
         WRONG_METHOD("method");
 
+        @SuppressWarnings("ImmutableEnumChecker") // Nothing writes to its array.
         private final AsciiString status;
 
         Use(String reason) {

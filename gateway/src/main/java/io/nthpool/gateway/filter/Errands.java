@@ -1,5 +1,6 @@
 package io.nthpool.gateway.filter;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.nthpool.gateway.admission.Outcome;
@@ -8,9 +9,9 @@ import io.nthpool.gateway.cluster.ControlLink;
 import io.nthpool.gateway.config.LiveTenant;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import reactor.core.publisher.Mono;
@@ -32,8 +33,13 @@ final class Errands {
 
     private final ControlLink control;
 
-    /** For each tenant with questions open, the end of each of its lines. */
-    private final Map<LiveTenant, Deque<CompletableFuture<?>>> lines = new HashMap<>();
+    /** Of the tenants that have questions open. */
+    private final Map<LiveTenant, Line> lines = new HashMap<>();
+
+    private static final class Line {
+        final Queue<Runnable> waiting = new ArrayDeque<>();
+        int open;
+    }
 
     Errands(ControlLink control) {
         this.control = control;
@@ -48,19 +54,19 @@ final class Errands {
             return CompletableFuture.failedFuture(new NoMemory());
         }
         CompletableFuture<T> result = new CompletableFuture<>();
-        takeTurn(tenant, result)
-                .whenCompleteAsync(
-                        (before, itsFailure) -> control.ask(path, message, answer)
-                                .whenComplete((value, failure) -> {
-                                    tenant.memory().reserve(-bytes);
-                                    leaveLine(tenant, result);
-                                    if (failure == null) {
-                                        result.complete(value);
-                                    } else {
-                                        result.completeExceptionally(failure);
-                                    }
-                                }),
-                        passage.call().loop());
+        takeTurn(
+                tenant,
+                () -> passage.call()
+                        .loop()
+                        .execute(() -> control.ask(path, message, answer).whenComplete((value, failure) -> {
+                            tenant.memory().reserve(-bytes);
+                            endTurn(tenant);
+                            if (failure == null) {
+                                result.complete(value);
+                            } else {
+                                result.completeExceptionally(failure);
+                            }
+                        })));
         return result;
     }
 
@@ -96,15 +102,22 @@ final class Errands {
                 .flatMap(due -> passage.call().isEnded() ? Mono.empty() : passage.reroute.get());
     }
 
-    private synchronized CompletableFuture<?> takeTurn(LiveTenant tenant, CompletableFuture<?> own) {
-        Deque<CompletableFuture<?>> ends = lines.computeIfAbsent(tenant, unused -> new ArrayDeque<>());
-        CompletableFuture<?> before =
-                ends.size() < AT_ONCE ? CompletableFuture.completedFuture(true) : ends.removeFirst();
-        ends.addLast(own);
-        return before;
+    private synchronized void takeTurn(LiveTenant tenant, Runnable start) {
+        Line line = lines.computeIfAbsent(tenant, unused -> new Line());
+        if (line.open < AT_ONCE) {
+            line.open++;
+            start.run();
+        } else {
+            line.waiting.add(start);
+        }
     }
 
-    private synchronized void leaveLine(LiveTenant tenant, CompletableFuture<?> own) {
-        lines.computeIfPresent(tenant, (unused, ends) -> ends.remove(own) && ends.isEmpty() ? null : ends);
+    private synchronized void endTurn(LiveTenant tenant) {
+        Line line = requireNonNull(lines.get(tenant));
+        if (!line.waiting.isEmpty()) {
+            line.waiting.remove().run();
+        } else if (--line.open == 0) {
+            lines.remove(tenant);
+        }
     }
 }

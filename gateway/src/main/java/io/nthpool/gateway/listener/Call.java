@@ -107,7 +107,7 @@ public final class Call {
 
     /** About what the call, its connection and its head take up in memory. */
     public long headBytes() {
-        long bytes = CALL_BYTES + target.length();
+        long bytes = (long) CALL_BYTES + target.length();
         for (var headers = request.headers().iteratorCharSequence(); headers.hasNext(); ) {
             var header = headers.next();
             bytes += HEADER_BYTES + header.getKey().length() + header.getValue().length();
