@@ -5,6 +5,7 @@ import io.nthpool.gateway.Gateway;
 import io.nthpool.model.startup.Env;
 import io.nthpool.model.startup.Port;
 import io.nthpool.model.startup.StartupException;
+import io.nthpool.standalone.demo.SampleUpstream;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
@@ -40,6 +41,11 @@ public final class Nthpool {
     @Command(name = "up", description = "Run embedded PostgreSQL, the control plane and one gateway.")
     void up() throws Exception {
         Up.run(env, StopSignal.install());
+    }
+
+    @Command(name = "demo", description = "Run the same in a throw-away folder, with sample pools and traffic.")
+    void demo() throws Exception {
+        Demo.run(env, StopSignal.install());
     }
 
     @Command(name = "control-plane", description = "Run one control plane, against NTHPOOL_DB_URL.")
@@ -78,7 +84,7 @@ public final class Nthpool {
                     long delayMillis) {
         StopSignal stop = StopSignal.install();
         try (SampleUpstream running = new SampleUpstream(port, delayMillis)) {
-            System.out.println("The sample upstream is ready at http://127.0.0.1:" + port);
+            System.out.println("The sample upstream is ready at " + running.url());
             stop.await();
         }
     }

@@ -5,15 +5,17 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedDeque;
 
 /** SIGTERM and SIGINT. The first asks for a drain; a second stops the process now. */
 final class StopSignal {
     private static final int STOPPED_NOW = 130;
 
     private final CompletableFuture<Void> first = new CompletableFuture<>();
-    private volatile Runnable lastWords = () -> {};
+    private final Deque<Runnable> lastWords = new ConcurrentLinkedDeque<>();
 
     private StopSignal() {}
 
@@ -38,9 +40,9 @@ final class StopSignal {
         return stop;
     }
 
-    /** Runs on the second signal, just before the process ends. */
+    /** Runs on the second signal, just before the process ends. The action added last runs first. */
     void beforeStoppingNow(Runnable action) {
-        lastWords = action;
+        lastWords.push(action);
     }
 
     /** Waits for the event or the first signal, and says whether the event came. Throws if it failed. */
@@ -57,7 +59,7 @@ final class StopSignal {
     private void received() {
         if (!first.complete(null)) {
             try {
-                lastWords.run();
+                lastWords.forEach(Runnable::run);
             } finally {
                 Runtime.getRuntime().halt(STOPPED_NOW);
             }

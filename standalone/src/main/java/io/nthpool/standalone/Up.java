@@ -9,6 +9,8 @@ import io.nthpool.model.startup.Port;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -19,7 +21,32 @@ final class Up {
 
     private Up() {}
 
-    static void run(Env given, StopSignal stop) throws IOException {
+    /**
+     * @param env with the generated secrets
+     * @param tokenFile where the operator's token is, unless it was given as a setting
+     */
+    record Running(Env env, Optional<Path> tokenFile) {
+        /** A shell command that prints the operator's token. */
+        String tokenCommand() {
+            return tokenFile
+                    .map(file -> "cat '" + file.toString().replace("'", "'\\''") + "'")
+                    .orElse("printenv NTHPOOL_ADMIN_TOKEN");
+        }
+    }
+
+    /** What is done once all is ready. The parts stop when it returns. */
+    interface Use {
+        void of(Running running) throws InterruptedException;
+    }
+
+    static void run(Env given, StopSignal stop) throws IOException, InterruptedException {
+        run(given, stop, running -> {
+            System.out.print(welcome(running));
+            stop.await();
+        });
+    }
+
+    static void run(Env given, StopSignal stop, Use use) throws IOException, InterruptedException {
         try (DataFolder folder = DataFolder.open(given)) {
             given.requireFree(Port.values());
             int loopbackPort = freeLoopbackPort();
@@ -37,9 +64,11 @@ final class Up {
                     try (Gateway gateway =
                             Gateway.start(env, given.optional("NTHPOOL_NODE_ID").isEmpty())) {
                         if (stop.isPrecededBy(gateway.ready())) {
-                            System.out.print(welcome(given, folder));
+                            boolean ownToken =
+                                    given.optional("NTHPOOL_ADMIN_TOKEN").isPresent();
+                            use.of(new Running(
+                                    env, ownToken ? Optional.empty() : Optional.of(folder.resolve(ADMIN_TOKEN_FILE))));
                         }
-                        stop.await();
                     }
                 }
             }
@@ -73,26 +102,27 @@ final class Up {
         }
     }
 
-    private static String welcome(Env env, DataFolder folder) {
-        boolean ownToken = env.optional("NTHPOOL_ADMIN_TOKEN").isPresent();
-        String tokenFile = folder.resolve(ADMIN_TOKEN_FILE).toString();
+    private static String welcome(Running running) {
+        Env env = running.env();
         return """
                 Nthpool is ready.
+                  Console         %s  (sign in with the operator token)
                   Gateway         %s  (pools at <pool>--<tenant>.%s)
                   REST API        %s/api/v1  (browse it at /swagger-ui.html)
                   Metrics         %s/actuator/prometheus
                   Operator token  %s
 
                 Make a pool:
-                  curl -X PUT %s/api/v1/tenants/default/pools/example -H "Authorization: Bearer %s" \
+                  curl -X PUT %s/api/v1/tenants/default/pools/example -H "Authorization: Bearer $(%s)" \
                 -d '{"upstream": {"url": "https://example.com"}, "concurrency": {"max": 2}}'
                 """.formatted(
+                        env.url(Port.API),
                         env.url(Port.GATEWAY),
                         env.domain(),
                         env.url(Port.API),
                         env.url(Port.GATEWAY_METRICS),
-                        ownToken ? "NTHPOOL_ADMIN_TOKEN" : tokenFile,
+                        running.tokenFile().map(Path::toString).orElse("NTHPOOL_ADMIN_TOKEN"),
                         env.url(Port.API),
-                        ownToken ? "$NTHPOOL_ADMIN_TOKEN" : "$(cat '" + tokenFile.replace("'", "'\\''") + "')");
+                        running.tokenCommand());
     }
 }

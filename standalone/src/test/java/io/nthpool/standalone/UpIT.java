@@ -1,6 +1,5 @@
 package io.nthpool.standalone;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -11,11 +10,12 @@ import io.nthpool.standalone.support.Api;
 import io.nthpool.standalone.support.Node;
 import io.nthpool.standalone.support.NthpoolProcess;
 import io.nthpool.standalone.support.Ports;
+import io.nthpool.standalone.support.Program;
+import io.nthpool.standalone.support.QuickStart;
 import io.nthpool.standalone.support.TestDatabase;
 import io.nthpool.standalone.support.TestPool;
 import io.nthpool.standalone.support.TestUpstream;
 import io.nthpool.standalone.support.Wire;
-import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -25,41 +25,34 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** {@code ./nthpool up} as a user meets it. */
+/** {@code nthpool up} as a user meets it, from the archive and from the checkout. */
 @Timeout(300)
 class UpIT {
     @TempDir
     Path temp;
 
     @Test
-    void theQuickStartWorksAndEverythingSurvivesAKill() throws Exception {
+    void theArchiveRunsTheQuickStartAndEverythingSurvivesAKill() throws Exception {
         Path data = temp.resolve("data folder");
         Node node = Node.up(data).with("NTHPOOL_ACCESS_LOG", true);
-        int samplePort = Ports.free();
-        try (TestUpstream upstream = new TestUpstream();
-                NthpoolProcess sample = new NthpoolProcess(node, "sample-upstream", "--port", "" + samplePort)) {
+        Program.output("tar", "-xzf", System.getProperty("archive"), "--strip-components=1", "-C", temp);
+        Path launcher = Files.createSymbolicLink(temp.resolve("a link"), temp.resolve("bin/nthpool"));
+        try (TestUpstream upstream = new TestUpstream()) {
             TestPool pool;
-            try (NthpoolProcess up = new NthpoolProcess(node, "up").ready()) {
-                sample.ready();
-                String answers = shell(quickStart()
-                        .replace("8080", "" + node.port())
-                        .replace("8081", "" + node.port(Port.API))
-                        .replace("9000", "" + samplePort)
-                        .replace("~/.nthpool", "'" + data + "'"));
-                assertThat(answers)
-                        .contains("\"peak\": 2")
-                        .doesNotContain("\"peak\": 3")
-                        .containsPattern("(?i)queue-ms: \\d{3,}");
-                assertThat(shell(up.output()
-                                .lines()
-                                .filter(line -> line.contains("curl"))
-                                .findFirst()
-                                .orElseThrow()))
+            try (NthpoolProcess up = new NthpoolProcess(List.of(launcher.toString()), node, "up").ready()) {
+                QuickStart.assertWorks(temp.resolve("README.md"), launcher, node);
+                assertThat(Program.output(
+                                "bash",
+                                "-ec",
+                                up.output()
+                                        .lines()
+                                        .filter(line -> line.contains("curl"))
+                                        .findFirst()
+                                        .orElseThrow()))
                         .contains("example--default.localhost");
                 assertDatabaseIsPrivateAndDurable(data);
                 assertThat(failure(Node.up(data), "up")).contains("another nthpool is using");
@@ -126,6 +119,7 @@ class UpIT {
             assertThat(failure(gateway, "gateway")).contains("port " + taken.getLocalPort(), "NTHPOOL_GATEWAY_PORT");
         }
         Node control = Node.controlPlane(TestDatabase.create());
+        assertThat(failure(control, "demo")).contains("only without NTHPOOL_DB_URL");
         assertThat(failure(control.with("NTHPOOL_ADMIN_TOKEN", ""), "control-plane"))
                 .contains("NTHPOOL_ADMIN_TOKEN is not set");
         assertThat(failure(
@@ -162,25 +156,5 @@ class UpIT {
             assertThat(process.output().lines()).singleElement().asString().startsWith("nthpool: ");
             return process.output();
         }
-    }
-
-    /** The README's block of {@code curl} lines. */
-    private static String quickStart() throws IOException {
-        return Pattern.compile("(?s)```sh\n(.*?)```")
-                .matcher(Files.readString(NthpoolProcess.ROOT.resolve("README.md")))
-                .results()
-                .map(block -> block.group(1))
-                .filter(block -> block.contains("curl"))
-                .findFirst()
-                .orElseThrow();
-    }
-
-    private static String shell(String script) throws Exception {
-        Process shell = new ProcessBuilder("bash", "-ec", script)
-                .redirectErrorStream(true)
-                .start();
-        String output = new String(shell.getInputStream().readAllBytes(), UTF_8);
-        assertThat(shell.waitFor()).as(output).isZero();
-        return output;
     }
 }

@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** A real process, started by the launcher as a user would start it. */
@@ -22,29 +23,39 @@ public final class NthpoolProcess implements AutoCloseable {
     private final Path output;
 
     public NthpoolProcess(Node node, String... arguments) throws IOException {
+        this(List.of(ROOT.resolve("nthpool").toString()), node, arguments);
+    }
+
+    /** @param launcher the command that stands for {@code ./nthpool} */
+    public NthpoolProcess(List<String> launcher, Node node, String... arguments) throws IOException {
         this.node = node;
         this.output = Files.createTempFile(
                 Files.createDirectories(Path.of("target", "process-logs")),
                 arguments[0] + "-" + node.id() + "-",
                 ".log");
-        ProcessBuilder builder = new ProcessBuilder(
-                        Stream.concat(Stream.of(ROOT.resolve("nthpool").toString()), Stream.of(arguments))
-                                .toList())
+        ProcessBuilder builder = withoutSettings(
+                        Stream.concat(launcher.stream(), Stream.of(arguments)).toList())
                 .redirectErrorStream(true)
                 .redirectOutput(output.toFile());
-        builder.environment()
-                .keySet()
-                .removeIf(name -> name.startsWith("NTHPOOL_")
-                        || name.endsWith("_JAVA_OPTIONS")
-                        || name.equals("JAVA_TOOL_OPTIONS"));
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
         builder.environment().put("JAVA_OPTS", LIGHT_JVM);
         builder.environment().putAll(node.settings());
         this.process = builder.start();
     }
 
+    /** Leaves out the settings of whoever runs the tests. */
+    static ProcessBuilder withoutSettings(List<String> command) {
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment()
+                .keySet()
+                .removeIf(name -> name.startsWith("NTHPOOL_")
+                        || name.endsWith("_JAVA_OPTIONS")
+                        || name.equals("JAVA_TOOL_OPTIONS"));
+        return builder;
+    }
+
     public NthpoolProcess ready() {
-        await().atMost(Duration.ofMinutes(2)).until(() -> !process.isAlive() || output().contains(" is ready"));
+        await().atMost(Duration.ofMinutes(4)).until(() -> !process.isAlive() || output().contains(" is ready"));
         assertThat(process.isAlive()).as(output()).isTrue();
         return this;
     }
@@ -79,6 +90,11 @@ public final class NthpoolProcess implements AutoCloseable {
                         .start()
                         .waitFor())
                 .isZero();
+    }
+
+    /** SIGTERM for the program of a launcher that stays its parent. */
+    public void stopChild() {
+        process.children().forEach(ProcessHandle::destroy);
     }
 
     public void kill() throws InterruptedException {
