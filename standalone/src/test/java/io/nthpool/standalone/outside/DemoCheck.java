@@ -31,6 +31,7 @@ class DemoCheck {
             "nthpool_rpm_limit{pool=\"partner\"} == 180",
             "nthpool_tokens_total{pool=\"interactive\"} > 0",
             "nthpool_requests_total{outcome=\"cache_hit\"} > 0",
+            "max_over_time(nthpool_jobs_backlog[5m]) > 0",
             "nthpool_jobs_ended_total{status=\"completed\"} > 0",
             "nthpool_webhook_deliveries_total{result=\"delivered\"} > 0",
             "max_over_time(nthpool_locks_held[5m]) > 0");
