@@ -5,8 +5,10 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import io.nthpool.model.settings.UpstreamUrl;
 import io.nthpool.model.startup.StartupException;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -14,7 +16,6 @@ import java.util.function.IntFunction;
 
 /** A slow server on loopback to try Nthpool against. Each answer says how many requests it was working on at once. */
 public final class SampleUpstream implements AutoCloseable {
-    private static final String HOST = "127.0.0.1";
     private static final int BACKLOG = 1024;
 
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
@@ -47,7 +48,7 @@ public final class SampleUpstream implements AutoCloseable {
         System.setProperty("sun.net.httpserver.nodelay", "true");
         this.behaviour = behaviour;
         try {
-            this.server = HttpServer.create(new InetSocketAddress(HOST, port), BACKLOG);
+            this.server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), BACKLOG);
         } catch (IOException e) {
             throw new StartupException("cannot listen on port " + port + " (--port): " + e.getMessage(), e);
         }
@@ -57,7 +58,9 @@ public final class SampleUpstream implements AutoCloseable {
     }
 
     public String url() {
-        return "http://" + HOST + ":" + server.getAddress().getPort();
+        InetSocketAddress bound = server.getAddress();
+        return "http://"
+                + new UpstreamUrl.Origin(false, bound.getAddress().getHostAddress(), bound.getPort()).authority();
     }
 
     @Override
