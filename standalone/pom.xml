@@ -166,7 +166,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <argLine>-Xmx1g -XX:TieredStopAtLevel=1 -Dio.netty.leakDetection.level=paranoid -Dio.netty.leakDetection.targetRecords=0</argLine>
+          <argLine>-Xmx1g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -Dio.netty.leakDetection.level=paranoid -Dio.netty.leakDetection.targetRecords=0</argLine>
         </configuration>
         <executions>
           <!-- Where there is no epoll, a caller's leaving is noticed differently. -->
@@ -190,7 +190,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>-Xmx1g -XX:TieredStopAtLevel=1 -Djdk.net.hosts.file=src/test/resources/hosts</argLine>
+          <argLine>-Xmx1g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m -Djdk.net.hosts.file=src/test/resources/hosts</argLine>
           <excludes>
             <exclude>${its.left.out}</exclude>
           </excludes>
@@ -204,11 +204,11 @@
 
   <properties>
     <archive.name>nthpool-${project.version}</archive.name>
-    <its.left.out>ClusterFaultsIT</its.left.out>
+    <its.left.out>%regex[.*(ClusterFaults|Durability|Soak)IT.*]</its.left.out>
   </properties>
 
   <profiles>
-    <!-- Adds the tests that wait out real outages and freezes, which take about seven minutes. -->
+    <!-- Adds the tests that wait out real outages, kills and freezes, which take minutes each. -->
     <profile>
       <id>faults</id>
       <properties>
