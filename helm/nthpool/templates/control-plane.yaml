@@ -33,6 +33,9 @@ spec:
             {{- include "nthpool.secretEnv" (list "NTHPOOL_DB_USER" $database.secretName $database.userKey) | nindent 12 }}
             {{- include "nthpool.secretEnv" (list "NTHPOOL_DB_PASSWORD" $database.secretName $database.passwordKey) | nindent 12 }}
             - {name: NTHPOOL_RIDE_THROUGH_MS, value: "{{ mul $values.rideThroughSeconds 1000 }}"}
+            {{- if .Values.ingress.pools.enabled }}
+            - {name: NTHPOOL_GATEWAY_URL, value: {{ print "https://" .Values.domain | quote }}}
+            {{- end }}
             - {name: JAVA_OPTS, value: {{ quote $values.javaOpts }}}
             {{- range $values.extraEnv }}
             - {{ toJson . }}

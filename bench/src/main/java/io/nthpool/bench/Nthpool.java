@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -116,6 +117,21 @@ final class Nthpool implements AutoCloseable {
         HttpRequest.Builder request =
                 request(gateway.port(), method, path, body).header("X-Nthpool-Key", key);
         return send(headers.length == 0 ? request : request.headers(headers));
+    }
+
+    /** Signs in as the operator, and returns what fetches a page of the benchmark's tenant. */
+    Consumer<String> console() {
+        HttpRequest signIn = request(apiPort, "POST", "/console/sign-in", "token=" + adminToken)
+                .header("Content-Type", "application/x-www-form-urlencoded")
+                .build();
+        String cookie = HTTP.sendAsync(signIn, HttpResponse.BodyHandlers.discarding())
+                .join()
+                .headers()
+                .firstValue("Set-Cookie")
+                .orElseThrow()
+                .split(";", -1)[0];
+        return page -> send(
+                request(apiPort, "GET", "/console/tenants/bench" + page, "").header("Cookie", cookie));
     }
 
     void scrape(Gateway gateway) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ForkJoinPool;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** How a cluster with many pools takes a new gateway, an edit, a reader and traffic. */
@@ -43,6 +44,10 @@ final class Scale {
                 .print("An edit, acknowledged by all three gateways");
         for (String path : List.of("/pools?limit=100", "/pools/p7", "/pools/p7/status", "/audit")) {
             Timings.of(100, index -> nthpool.api("GET", path, "")).print("GET " + path);
+        }
+        Consumer<String> console = nthpool.console();
+        for (String page : List.of("/pools", "/pools/p7", "/pools/p7/concurrency")) {
+            Timings.of(20, index -> console.accept(page)).print("The console's " + page);
         }
         for (Nthpool.Gateway gateway : three) {
             gateway.process().destroy();
