@@ -2,20 +2,15 @@ package io.nthpool.gateway.proxy;
 
 import static java.util.Objects.requireNonNull;
 
-import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.handler.codec.PrematureChannelClosureException;
 import io.netty.handler.codec.http.DefaultFullHttpRequest;
-import io.netty.handler.codec.http.DefaultFullHttpResponse;
-import io.netty.handler.codec.http.DefaultHttpContent;
 import io.netty.handler.codec.http.DefaultHttpRequest;
-import io.netty.handler.codec.http.DefaultLastHttpContent;
 import io.netty.handler.codec.http.EmptyHttpHeaders;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
-import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
@@ -41,7 +36,6 @@ import org.jspecify.annotations.Nullable;
  * what frees the slot. Confined to the call's event loop.
  */
 public final class Exchange implements Call.Holder, RequestBody.Sink {
-    private static final int MAX_INSPECTED = 64 * 1024;
     private static final Set<HttpMethod> IDEMPOTENT =
             Set.of(HttpMethod.GET, HttpMethod.HEAD, HttpMethod.OPTIONS, HttpMethod.PUT, HttpMethod.DELETE);
 
@@ -76,11 +70,7 @@ public final class Exchange implements Call.Holder, RequestBody.Sink {
     private boolean requestSent;
     private boolean heard;
     private boolean skippingInterim;
-    /** Kept until the end of the read, so that a short answer leaves in one piece. */
-    private @Nullable HttpResponse head;
-
-    private @Nullable ByteBuf inspected;
-    private Outcome outcome = Outcome.FORWARDED;
+    private @Nullable AnswerRelay answer;
     private long keepIdleNanos;
     private boolean overtime;
     private boolean finished;
@@ -198,16 +188,17 @@ public final class Exchange implements Call.Holder, RequestBody.Sink {
         } else if (skippingInterim) {
             skippingInterim = false;
             ReferenceCountUtil.release(message);
-        } else if (inspected != null) {
-            inspect(inspected, (HttpContent) message);
         } else {
-            receivedContent((HttpContent) message);
+            requireNonNull(answer).accept((HttpContent) message);
+            if (!finished) {
+                connection.setReading(call.isEnded() || call.isWritable());
+            }
         }
     }
 
     void readComplete() {
-        if (inspected == null) {
-            relayHead();
+        if (answer != null) {
+            answer.relayHead();
         }
         call.flush();
     }
@@ -303,66 +294,7 @@ public final class Exchange implements Call.Holder, RequestBody.Sink {
             }
         } else {
             keepIdleNanos = UpstreamConnection.keepIdleNanos(response);
-            outcome = owner.answering(response);
-            inspected = owner.inspects(response) ? Unpooled.buffer() : null;
-            head = response;
-        }
-    }
-
-    private void inspect(ByteBuf body, HttpContent content) {
-        body.writeBytes(content.content());
-        content.release();
-        boolean last = content instanceof LastHttpContent;
-        if (!last && body.readableBytes() <= MAX_INSPECTED) {
-            return;
-        }
-        HttpResponse response = requireNonNull(head);
-        HttpHeaders trailers =
-                content instanceof LastHttpContent end ? end.trailingHeaders() : EmptyHttpHeaders.INSTANCE;
-        HeaderRules.stripReserved(trailers);
-        inspected = null;
-        if (owner.takesOver(
-                new DefaultFullHttpResponse(
-                        response.protocolVersion(), response.status(), body, response.headers(), trailers),
-                last)) {
-            complete();
-        } else {
-            receivedContent(last ? new DefaultLastHttpContent(body, trailers) : new DefaultHttpContent(body));
-        }
-    }
-
-    private void receivedContent(HttpContent content) {
-        owner.passing(content);
-        if (!(content instanceof LastHttpContent last)) {
-            relayHead();
-            call.write(content);
-            connection.setReading(call.isEnded() || call.isWritable());
-            return;
-        }
-        HeaderRules.stripReserved(last.trailingHeaders());
-        HttpResponse unsent = head;
-        head = null;
-        // The slot is freed first: a caller that has its whole answer must find the slot free for its next request.
-        complete();
-        if (unsent == null) {
-            call.write(last);
-        } else {
-            call.answer(
-                    new DefaultFullHttpResponse(
-                            unsent.protocolVersion(),
-                            unsent.status(),
-                            last.content(),
-                            unsent.headers(),
-                            last.trailingHeaders()),
-                    outcome);
-        }
-    }
-
-    private void relayHead() {
-        HttpResponse unsent = head;
-        if (unsent != null) {
-            head = null;
-            call.answer(unsent, outcome);
+            answer = new AnswerRelay(call, owner, response, this::complete);
         }
     }
 
@@ -376,8 +308,6 @@ public final class Exchange implements Call.Holder, RequestBody.Sink {
     }
 
     private void tellCaller(Refusal refusal) {
-        head = null;
-        inspected = null;
         if (!call.isEnded()) {
             owner.failed(refusal);
         }
