@@ -75,6 +75,7 @@ class ProxyScenarioTest extends SocketScenario {
                 .containsOnlyKeys(
                         "Location",
                         "Content-Length",
+                        "Cache-Status",
                         "X-Nthpool-Request-Id",
                         "X-Nthpool-Queue-Ms",
                         "X-Nthpool-Attempts");

@@ -32,15 +32,13 @@ public final class Mischief implements Consumer<TestUpstream.Visit> {
         if (open.size() > limit) {
             // A hang-up that came just before this request may be read just after it.
             List<TestUpstream.Visit> together = List.copyOf(open);
-            visit.after(
-                    5,
-                    () -> overloads.addAndGet(
-                            together.stream()
-                                                    .filter(other -> other.channel.isOpen())
-                                                    .count()
-                                            > limit
-                                    ? 1
-                                    : 0));
+            Runnable recount = () -> {
+                if (together.stream().filter(other -> other.channel.isOpen()).count() > limit) {
+                    overloads.incrementAndGet();
+                }
+            };
+            // In two steps, so that the sockets are read in between even if this thread is held up.
+            visit.after(3, () -> visit.after(3, recount));
         }
         int roll = random.nextInt(200);
         if (roll >= 6 && visit.head.uri().startsWith("/once/") && !actedOn.add(visit.head.uri())) {
