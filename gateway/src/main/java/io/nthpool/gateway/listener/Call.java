@@ -105,12 +105,13 @@ public final class Call {
         return arrivedAt;
     }
 
-    /** About what the call, its connection and its head take up in memory. */
+    /** About what the call, its connection and its head take up in memory. Text counts twice, for the decoder's buffer. */
     public long headBytes() {
-        long bytes = (long) CALL_BYTES + target.length();
+        long bytes = CALL_BYTES + 2L * target.length();
         for (var headers = request.headers().iteratorCharSequence(); headers.hasNext(); ) {
             var header = headers.next();
-            bytes += HEADER_BYTES + header.getKey().length() + header.getValue().length();
+            bytes += HEADER_BYTES
+                    + 2L * (header.getKey().length() + header.getValue().length());
         }
         return bytes;
     }

@@ -6,6 +6,7 @@ import io.netty.channel.ChannelPipeline;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpMessageDecoderResult;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpRequestDecoder;
 import io.netty.handler.codec.http.HttpResponse;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class Http1Connection extends CallerConnection {
     /** A longer body that is still on its way after the answer is not worth reading to keep the connection. */
     private static final long MAX_BODY_TO_SKIP = 1024 * 1024;
+
+    /** The decoder's buffer never shrinks, so an idle connection would go on holding a larger head's memory. */
+    private static final int MAX_HEAD_TO_KEEP_ALIVE = 16 * 1024;
 
     private boolean answeringHead;
     private boolean endsAtClose;
@@ -71,7 +75,7 @@ final class Http1Connection extends CallerConnection {
                 headers.set(HttpHeaderNames.TRANSFER_ENCODING, HttpHeaderValues.CHUNKED);
             }
         }
-        if (endsAtClose || !call.wantsKeepAlive() || !canSkipRestOfBody(call)) {
+        if (endsAtClose || !call.wantsKeepAlive() || !canSkipRestOfBody(call) || hasLargeHead(call)) {
             closeAfterAnswer();
         }
         if (isClosing()) {
@@ -100,6 +104,11 @@ final class Http1Connection extends CallerConnection {
         return call.body().isComplete()
                 || (!call.awaitsContinue()
                         && HttpUtil.getContentLength(call.request(), Long.MAX_VALUE) <= MAX_BODY_TO_SKIP);
+    }
+
+    private static boolean hasLargeHead(Call call) {
+        return call.request().decoderResult() instanceof HttpMessageDecoderResult head
+                && head.totalSize() > MAX_HEAD_TO_KEEP_ALIVE;
     }
 
     private final class Encoder extends HttpResponseEncoder {
