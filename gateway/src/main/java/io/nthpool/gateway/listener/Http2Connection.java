@@ -1,5 +1,7 @@
 package io.nthpool.gateway.listener;
 
+import static io.netty.handler.flush.FlushConsolidationHandler.DEFAULT_EXPLICIT_FLUSH_AFTER_FLUSHES;
+
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -15,6 +17,7 @@ import io.netty.handler.codec.http2.Http2Settings;
 import io.netty.handler.codec.http2.Http2Stream;
 import io.netty.handler.codec.http2.Http2StreamChannel;
 import io.netty.handler.codec.http2.Http2StreamFrameToHttpObjectCodec;
+import io.netty.handler.flush.FlushConsolidationHandler;
 import io.netty.util.ReferenceCountUtil;
 import io.nthpool.gateway.net.Deadline;
 import io.nthpool.gateway.net.HttpLimits;
@@ -54,6 +57,8 @@ final class Http2Connection extends ChannelInboundHandlerAdapter {
                                 new Http2CallStream(stream, codec, handler));
             }
         };
+        // The answers that one turn of the event loop has for this connection leave in one write.
+        pipeline.addLast(new FlushConsolidationHandler(DEFAULT_EXPLICIT_FLUSH_AFTER_FLUSHES, true));
         pipeline.addLast(codec, new Http2MultiplexHandler(streams), new Http2Connection(pipeline.channel(), codec));
     }
 
