@@ -35,11 +35,11 @@ public final class Bench implements Callable<Integer> {
     @Option(names = "--warm-up", description = "Seconds of load for the stock gateway before measuring. Default: 180.")
     int warmUpSeconds = 180;
 
-    @Option(names = "--rounds", description = "Rounds, in each of which every proxy has a turn. Default: 3.")
-    int rounds = 3;
+    @Option(names = "--rounds", description = "Rounds, in each of which every proxy has a turn. Default: 5.")
+    int rounds = 5;
 
-    @Option(names = "--seconds", description = "Length of a turn. Default: 3.")
-    int seconds = 3;
+    @Option(names = "--seconds", description = "Length of a turn. Default: 2.")
+    int seconds = 2;
 
     @Option(names = "--pools", description = "Pools in the scale part. Default: 10000.")
     int pools = 10_000;

@@ -71,14 +71,17 @@ final class Gates {
     }
 
     void waiters() throws IOException, InterruptedException {
-        Contender limited = pool("", "{\"concurrency\": {\"max\": 8}, \"queue\": {\"maxDepth\": 20000}}");
-        rounds.compare(
-                "Limit 8, a quick upstream",
-                Load.SMALL,
-                1,
-                IntStream.of(10, 100, 1000, 10_000)
-                        .mapToObj(count -> limited.named(count + " waiters").adapting(load -> load.from(8 + count)))
-                        .toArray(Contender[]::new));
+        for (Contender limited : List.of(
+                pool("Nthpool", "{\"concurrency\": {\"max\": 8}, \"queue\": {\"maxDepth\": 20000}}"),
+                OtherProxies.haproxyWithLimit(rounds.lab(), upstreams, upstreams.plain(), 8))) {
+            rounds.compare(
+                    limited.name() + ": limit 8, a quick upstream",
+                    Load.SMALL,
+                    1,
+                    IntStream.of(10, 100, 1000, 10_000)
+                            .mapToObj(count -> limited.named(count + " waiters").adapting(load -> load.from(8 + count)))
+                            .toArray(Contender[]::new));
+        }
     }
 
     /** The callers that are refused pause before they try again, which sets how much is offered. */

@@ -23,7 +23,8 @@ final class Limits {
                     "Limit 8, a 20 ms upstream, 200 callers",
                     MANY_SLOW,
                     1,
-                    OtherProxies.haproxy(rounds.lab(), upstreams, LIMIT),
+                    OtherProxies.haproxyWithLimit(
+                            rounds.lab(), upstreams, upstreams.app().port(), LIMIT),
                     ours);
             System.out.printf(
                     "Peak at the upstream: HAProxy %d, Nthpool %d%n",

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -43,21 +44,40 @@ final class OtherProxies {
     /** @param rules further lines for its listener */
     static Contender haproxy(Lab lab, Upstreams upstreams, boolean tls, String rules)
             throws IOException, InterruptedException {
-        return haproxy(lab, upstreams, tls, rules, 0);
+        return haproxy(lab, upstreams, tls, rules, "");
     }
 
-    /** @param limit for the slow upstream */
-    static Contender haproxy(Lab lab, Upstreams upstreams, int limit) throws IOException, InterruptedException {
-        return haproxy(lab, upstreams, false, "", limit);
+    static Contender haproxyWithLimit(Lab lab, Upstreams upstreams, int upstream, int limit)
+            throws IOException, InterruptedException {
+        return haproxy(lab, upstreams, false, "use_backend limited", backend("limited", upstream, limit));
     }
 
-    private static Contender haproxy(Lab lab, Upstreams upstreams, boolean tls, String rules, int limit)
+    /** With a backend for each key, and so with connections of its own, as a pool has. */
+    static Contender haproxyByKey(Lab lab, Upstreams upstreams, List<String> keys)
+            throws IOException, InterruptedException {
+        return haproxy(
+                lab,
+                upstreams,
+                false,
+                "use_backend %[req.hdr(x-nthpool-key)]",
+                keys.stream().map(key -> backend(key, upstreams.plain(), 64)).collect(Collectors.joining()));
+    }
+
+    private static String backend(String name, int upstream, int limit) {
+        return "backend %s\n  server only 127.0.0.1:%d maxconn %d pool-purge-delay 1h\n"
+                .formatted(name, upstream, limit);
+    }
+
+    private static Contender haproxy(Lab lab, Upstreams upstreams, boolean tls, String rules, String backends)
             throws IOException, InterruptedException {
         int port = Lab.freePort();
         Path config = lab.write("haproxy-" + port + ".cfg", """
                 global
                   nbthread 1
-                  maxconn 4000
+                  maxconn 11000
+                  no strict-limits
+                  tune.pool-low-fd-ratio 80
+                  tune.pool-high-fd-ratio 90
                 defaults
                   mode http
                   http-reuse always
@@ -77,8 +97,8 @@ final class OtherProxies {
                 backend tls
                   server tls 127.0.0.1:%d ssl ca-file %s
                 backend app
-                  server app 127.0.0.1:%d maxconn %d
-                """.formatted(
+                  server app 127.0.0.1:%d
+                %s""".formatted(
                         port,
                         tls ? "ssl alpn h2,http/1.1 crt " + upstreams.certificate() : "",
                         rules,
@@ -86,7 +106,7 @@ final class OtherProxies {
                         upstreams.tls(),
                         upstreams.certificate(),
                         upstreams.app().port(),
-                        limit));
+                        backends));
         return Contender.of(
                 "HAProxy",
                 port,

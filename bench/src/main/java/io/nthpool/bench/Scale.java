@@ -8,6 +8,7 @@ import java.util.Random;
 import java.util.concurrent.ForkJoinPool;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** How a cluster with many pools takes a new gateway, an edit, a reader and traffic. */
 final class Scale {
@@ -56,14 +57,41 @@ final class Scale {
 
         Nthpool.Gateway lone = nthpool.startGateway(Lab.PROXY_CORE, Map.of());
         nthpool.pinControlPlane(Lab.LOAD_CORE);
-        Contender[] spreads = IntStream.iterate(1, count -> count <= pools, count -> 10 * count)
-                .mapToObj(count -> lone.with(count + " pools in use", keys.get(0))
-                        .adapting(load -> load.with(rotation(keys.subList(0, count)))))
-                .toArray(Contender[]::new);
-        rounds.warmUp(spreads[spreads.length - 1], Load.SMALL, 0.25);
-        rounds.compare("One gateway, requests to each pool in turn: GET of 1 KiB, 64 callers", Load.SMALL, 1, spreads);
-        Timings.of(3, index -> nthpool.scrape(lone)).print("A metrics scrape, when every pool has had traffic");
-        Timings.of(10, index -> nthpool.api("GET", "/usage?groupBy=pool", "")).print("GET /usage?groupBy=pool");
+        try (Nthpool small = new Nthpool(rounds.lab())) {
+            small.startControlPlane(Lab.LOAD_CORE);
+            Contender onePool = small.startGateway(Lab.PROXY_CORE, Map.of()).with("A gateway with one pool", "");
+            onePool = inTurn(onePool, List.of(small.pool("only", upstreams.plain(), 64, "{}")));
+            Contender ours = lone.with("", "");
+            rounds.warmUp(onePool, Load.SMALL, 0.2);
+            rounds.warmUp(inTurn(ours, keys), Load.SMALL, 0.25);
+            rounds.compare(
+                    "Nthpool, requests to each pool in turn",
+                    Load.SMALL,
+                    1,
+                    Stream.concat(Stream.of(onePool), spreads(ours, keys)).toArray(Contender[]::new));
+            Timings.of(3, index -> nthpool.scrape(lone)).print("A metrics scrape, when every pool has had traffic");
+            Timings.of(10, index -> nthpool.api("GET", "/usage?groupBy=pool", ""))
+                    .print("GET /usage?groupBy=pool");
+
+            // The upstream has no room for both proxies' connections.
+            lone.process().destroyForcibly().waitFor();
+            rounds.compare(
+                    "HAProxy, requests to each backend in turn",
+                    Load.SMALL,
+                    1,
+                    spreads(OtherProxies.haproxyByKey(rounds.lab(), upstreams, keys), keys)
+                            .toArray(Contender[]::new));
+        }
+    }
+
+    private static Stream<Contender> spreads(Contender proxy, List<String> keys) {
+        return IntStream.iterate(1, count -> count <= keys.size(), count -> 10 * count)
+                .mapToObj(
+                        count -> inTurn(proxy, keys.subList(0, count)).named(count + " of " + keys.size() + " in use"));
+    }
+
+    private static Contender inTurn(Contender proxy, List<String> keys) {
+        return proxy.withKey(keys.get(0)).adapting(load -> load.with(rotation(keys)));
     }
 
     private static String rotation(List<String> keys) {

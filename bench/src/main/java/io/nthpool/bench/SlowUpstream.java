@@ -31,8 +31,10 @@ final class SlowUpstream implements AutoCloseable {
                 .runOn(loop)
                 .handle((request, response) -> switch (request.uri()) {
                     case "/app/upload" ->
-                        response.sendString(request.receive().then(Mono.just("ok")))
-                                .then();
+                        request.receive()
+                                .then()
+                                .then(Mono.defer(() ->
+                                        response.sendString(Mono.just("ok")).then()));
                     case "/app/events" ->
                         response.sse()
                                 .sendString(Flux.interval(Duration.ofMillis(100))

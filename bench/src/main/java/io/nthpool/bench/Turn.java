@@ -33,6 +33,8 @@ record Turn(double requests, double errors, double perSecond, double cpuMicros, 
     static Turn take(Lab lab, Contender contender, Load asked, int seconds) throws IOException, InterruptedException {
         Load load = contender.adapt().apply(asked);
         boolean http2 = load.protocol() == Load.Protocol.HTTP_2;
+        // Connecting is counted too, so many callers get a longer turn.
+        int length = seconds + load.connections() / 1000;
         Duration cpuBefore = contender.cpu();
         int connections = load.connections() / contender.ports().size();
         List<Process> runs = new ArrayList<>();
@@ -40,12 +42,12 @@ record Turn(double requests, double errors, double perSecond, double cpuMicros, 
             List<String> command = new ArrayList<>(List.of("taskset", "-c", Lab.LOAD_CORE));
             command.addAll(
                     http2
-                            ? List.of("h2load", "-c" + connections / STREAMS, "-m" + STREAMS, "-D" + seconds)
+                            ? List.of("h2load", "-c" + connections / STREAMS, "-m" + STREAMS, "-D" + length)
                             : List.of(
                                     "wrk",
                                     "-t1",
                                     "-c" + connections,
-                                    "-d" + seconds,
+                                    "-d" + length,
                                     "--timeout",
                                     "30",
                                     "-s",
