@@ -6,6 +6,8 @@
       <pattern>%level %logger: %msg%n</pattern>
     </encoder>
   </appender>
+  <!-- Callers hang up on the slow upstream at the end of every turn. -->
+  <logger name="reactor" level="OFF"/>
   <root level="WARN">
     <appender-ref ref="STDERR"/>
   </root>

@@ -1,7 +1,6 @@
 package io.nthpool.gateway.listener;
 
 import io.netty.bootstrap.ServerBootstrap;
-import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
@@ -9,6 +8,7 @@ import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.handler.ssl.SslContext;
 import io.netty.util.concurrent.GlobalEventExecutor;
+import io.nthpool.gateway.net.ReadSizes;
 import io.nthpool.gateway.net.Transport;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A listening port. Speaks HTTP/1.1 and HTTP/2: by ALPN under TLS, by prior knowledge without. */
 public final class CallListener {
-    /** Bounds what one read can bring in past a read-ahead limit. */
-    private static final int MAX_READ_BYTES = 32 * 1024;
-
     private final ChannelGroup connections = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
 
     private final Channel server;
@@ -39,8 +36,7 @@ public final class CallListener {
                 .group(transport.loops())
                 .channelFactory(transport.serverChannels())
                 .option(ChannelOption.SO_REUSEADDR, true)
-                .childOption(
-                        ChannelOption.RECVBUF_ALLOCATOR, new AdaptiveRecvByteBufAllocator(512, 2048, MAX_READ_BYTES))
+                .childOption(ChannelOption.RECVBUF_ALLOCATOR, ReadSizes.INSTANCE)
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {

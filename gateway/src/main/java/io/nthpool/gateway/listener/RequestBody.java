@@ -179,7 +179,12 @@ public final class RequestBody {
         if (discarding || !bytes.isReadable()) {
             bytes.release();
         } else if (sink != null && unsent.isEmpty()) {
-            pass(bytes, sink);
+            Sink target = sink;
+            pass(bytes, target);
+            if (!target.isReady()) {
+                // The socket usually takes it, which spares stopping and restarting the caller's reads.
+                target.flush();
+            }
         } else {
             unsent.add(bytes);
         }

@@ -84,6 +84,10 @@ final class AnswerRelay {
         if (!(content instanceof LastHttpContent last)) {
             relayHead();
             call.write(content);
+            if (!call.isWritable()) {
+                // The socket usually takes it, which spares stopping and restarting the upstream's reads.
+                call.flush();
+            }
             return;
         }
         HttpResponse unsent = head;

@@ -20,6 +20,7 @@ import io.netty.util.concurrent.Future;
 import io.netty.util.concurrent.Promise;
 import io.nthpool.gateway.admission.Outcome;
 import io.nthpool.gateway.admission.Refusal;
+import io.nthpool.gateway.net.ReadSizes;
 import io.nthpool.gateway.net.Transport;
 import io.nthpool.model.settings.UpstreamUrl;
 import java.io.UncheckedIOException;
@@ -163,8 +164,8 @@ public final class Dialer implements AutoCloseable {
                     .disableResolver()
                     .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MILLIS)
                     .option(ChannelOption.SO_KEEPALIVE, true)
-                    // A server that refuses an upload closes on it. Its answer must still be read after the write
-                    // fails.
+                    .option(ChannelOption.RECVBUF_ALLOCATOR, ReadSizes.INSTANCE)
+                    // A server that refuses an upload closes on it, and its answer must still be read.
                     .option(ChannelOption.AUTO_CLOSE, false)
                     .handler(new UntilReady())
                     .connect(address);
