@@ -25,8 +25,10 @@ import org.springframework.transaction.annotation.Transactional;
 @Component
 public class JobEnds {
     private static final String LOST = "Its gateway was lost while it was at the upstream";
+
+    /** Not {@code is null}, for the reason given at {@link JobQueue#start}. */
     private static final String REQUEUE =
-            "update job set status = 'QUEUED', version = version + 1, runner = null, started_at = null where ended_at is null and ";
+            "update job set status = 'QUEUED', version = version + 1, runner = null, started_at = null where num_nonnulls(ended_at) = 0 and ";
 
     private final JdbcClient jdbc;
     private final Deliveries deliveries;

@@ -49,12 +49,15 @@ public class JobQueue {
                 .list();
     }
 
-    /** One statement, since each of these jobs holds a slot idle until it has committed. */
+    /**
+     * One statement, since each of these jobs holds a slot idle until it has committed. With a plain {@code is null},
+     * statistics from before a backlog would have it read the whole index of pending jobs.
+     */
     public List<Boolean> start(List<JobApi.Start> starts) {
         Set<UUID> started = jdbc.sql("""
                         update job set status = 'RUNNING', runner = asked.node, started_at = now()
                         from unnest(?::uuid[], ?::integer[], ?::uuid[], ?::bigint[]) asked (id, version, node, epoch)
-                        where job.id = asked.id and job.version = asked.version and job.runner is null and job.ended_at is null
+                        where job.id = asked.id and job.version = asked.version and num_nonnulls(job.runner, job.ended_at) = 0
                             and (select owner = asked.node and epoch = asked.epoch from placement where group_id = job.pool_id)
                         returning job.id""")
                 .param(starts.stream().map(JobApi.Start::id).toArray(UUID[]::new))
