@@ -89,6 +89,8 @@ class BodyVariantsTest {
                 thing.clean + thing.clean)) {
             causes.put(broken, "not valid JSON");
         }
+        causes.put("", "empty");
+        causes.put("\r\n", "empty");
         causes.forEach((variant, cause) -> {
             Answer answer = API.put(thing.path, variant);
             if (answer.status() != 200) {

@@ -277,7 +277,7 @@ class RestApiTest {
         api.delete(tenant).expect(409);
         api.delete(pool).expect(204);
         api.delete(tenant).expect(204);
-        api.put(tenant, "").expect(201);
+        api.put(tenant, "{}").expect(201);
         admin.get(tenant).expect(401);
         assertThat(api.get(tenant + "/audit").json().get("items")).hasSize(1);
     }

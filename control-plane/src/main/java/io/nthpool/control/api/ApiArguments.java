@@ -35,8 +35,10 @@ class ApiArguments implements WebMvcConfigurer, HandlerMethodArgumentResolver {
             @Nullable WebDataBinderFactory binders)
             throws IOException {
         HttpServletRequest request = requireNonNull(web.getNativeRequest(HttpServletRequest.class));
+        // An empty file that is sent by mistake must not reset what a PUT replaces, such as all of a plan's caps.
+        boolean mayBeEmpty = !request.getMethod().equals("PUT") || request.getContentType() == null;
         return parameter.getParameterType() == Body.class
-                ? Body.read(request.getInputStream())
+                ? Body.read(request.getInputStream(), mayBeEmpty)
                 : Precondition.of(request);
     }
 }

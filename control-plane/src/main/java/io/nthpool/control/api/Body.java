@@ -22,13 +22,16 @@ public final class Body {
         this.fields = fields;
     }
 
-    /** An empty body is an empty object. */
-    public static Body read(InputStream in) throws IOException {
+    /** @param mayBeEmpty whether an empty body stands for an empty object */
+    static Body read(InputStream in, boolean mayBeEmpty) throws IOException {
         byte[] bytes = in.readNBytes(MAX_BYTES + 1);
         if (bytes.length > MAX_BYTES) {
             throw new ApiException(HttpStatus.CONTENT_TOO_LARGE, "too_large", "The body is larger than 256 KiB");
         }
         JsonNode tree = parse(bytes);
+        if (tree.isMissingNode() && !mayBeEmpty) {
+            throw malformed("The body is empty; send {} for the defaults");
+        }
         if (!tree.isObject() && !tree.isMissingNode()) {
             throw malformed("The body must be a JSON object");
         }
