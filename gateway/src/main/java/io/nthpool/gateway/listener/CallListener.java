@@ -36,11 +36,11 @@ public final class CallListener {
                 .group(transport.loops())
                 .channelFactory(transport.serverChannels())
                 .option(ChannelOption.SO_REUSEADDR, true)
-                .childOption(ChannelOption.RECVBUF_ALLOCATOR, ReadSizes.INSTANCE)
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {
                         connections.add(channel);
+                        channel.config().setRecvByteBufAllocator(new ReadSizes(false));
                         if (tls != null) {
                             channel.pipeline().addLast(tls.get().newHandler(channel.alloc()));
                         }

@@ -6,6 +6,7 @@ import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.EventLoop;
+import io.netty.channel.RecvByteBufAllocator;
 import io.netty.handler.codec.DecoderException;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpObject;
@@ -16,6 +17,7 @@ import io.netty.handler.codec.http2.Http2ResetFrame;
 import io.netty.util.ReferenceCountUtil;
 import io.nthpool.gateway.admission.Refusal;
 import io.nthpool.gateway.net.Deadline;
+import io.nthpool.gateway.net.ReadSizes;
 import io.nthpool.gateway.net.Sockets;
 import java.io.IOException;
 import java.time.Duration;
@@ -157,6 +159,10 @@ abstract class CallerConnection extends ChannelInboundHandlerAdapter implements 
 
     @Override
     public final void updateReading() {
+        RecvByteBufAllocator reads = channel.config().getRecvByteBufAllocator();
+        if (reads instanceof ReadSizes sizes) {
+            sizes.setStreaming(current != null && current.body().isStreaming());
+        }
         boolean wanted = backlog.isEmpty() && (current == null || current.body().wantsMore());
         if (wanted != reading) {
             reading = wanted;

@@ -195,6 +195,10 @@ public final class RequestBody {
         }
     }
 
+    boolean isStreaming() {
+        return sink != null;
+    }
+
     void flush() {
         if (sink != null) {
             sink.flush();

@@ -9,29 +9,35 @@ import io.netty.channel.RecvByteBufAllocator;
 import io.netty.util.UncheckedBooleanSupplier;
 
 /**
- * Sizes reads from sockets. Large ones halve the cost of a long body, but a waiter or a stalled stream keeps its last
- * read, so they are made only while the node's buffers take little memory.
+ * Sizes one socket's reads. Large ones halve the cost of a long body, but a stalled stream keeps its last read, so they
+ * are made only while the node's buffers take little memory.
  */
 public final class ReadSizes implements RecvByteBufAllocator {
-    public static final ReadSizes INSTANCE = new ReadSizes();
-
     private static final int SMALL = 32 * 1024;
     private static final int LARGE = 256 * 1024;
     private static final long LITTLE_MEMORY = Runtime.getRuntime().maxMemory() / 8;
     private static final ByteBufAllocatorMetric BUFFERS =
             ((ByteBufAllocatorMetricProvider) ByteBufAllocator.DEFAULT).metric();
-
-    private final RecvByteBufAllocator adaptive =
+    private static final RecvByteBufAllocator ADAPTIVE =
             new AdaptiveRecvByteBufAllocator(512, 2048, LARGE).maxMessagesPerRead(16);
 
-    private ReadSizes() {}
+    private boolean streaming;
+
+    public ReadSizes(boolean streaming) {
+        this.streaming = streaming;
+    }
+
+    /** Whether what is read is passed on at once. If not, a large read would overshoot the limit of reading ahead. */
+    public void setStreaming(boolean streaming) {
+        this.streaming = streaming;
+    }
 
     @Override
     public ExtendedHandle newHandle() {
-        return new Capped((ExtendedHandle) adaptive.newHandle());
+        return new Capped((ExtendedHandle) ADAPTIVE.newHandle());
     }
 
-    private static final class Capped extends DelegatingHandle implements ExtendedHandle {
+    private final class Capped extends DelegatingHandle implements ExtendedHandle {
         private final ExtendedHandle adaptive;
 
         Capped(ExtendedHandle adaptive) {
@@ -42,7 +48,8 @@ public final class ReadSizes implements RecvByteBufAllocator {
         @Override
         public ByteBuf allocate(ByteBufAllocator allocator) {
             int wanted = guess();
-            return allocator.ioBuffer(wanted > SMALL && BUFFERS.usedDirectMemory() > LITTLE_MEMORY ? SMALL : wanted);
+            return allocator.ioBuffer(
+                    wanted <= SMALL || (streaming && BUFFERS.usedDirectMemory() < LITTLE_MEMORY) ? wanted : SMALL);
         }
 
         @Override

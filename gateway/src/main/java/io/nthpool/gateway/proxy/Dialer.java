@@ -164,7 +164,7 @@ public final class Dialer implements AutoCloseable {
                     .disableResolver()
                     .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, CONNECT_TIMEOUT_MILLIS)
                     .option(ChannelOption.SO_KEEPALIVE, true)
-                    .option(ChannelOption.RECVBUF_ALLOCATOR, ReadSizes.INSTANCE)
+                    .option(ChannelOption.RECVBUF_ALLOCATOR, new ReadSizes(true))
                     // A server that refuses an upload closes on it, and its answer must still be read.
                     .option(ChannelOption.AUTO_CLOSE, false)
                     .handler(new UntilReady())
