@@ -97,10 +97,6 @@ class SoakIT extends ClusterScenario {
             caller.get(90, SECONDS);
         }
         threads.shutdown();
-        // The upstream's 429s come at any rate, so a learned rate ends too low to work off a long run's backlog.
-        String unlearned = "{'rpm': {'mode': 'off', 'max': null}, 'concurrency': {'mode': 'fixed'}}";
-        all.forEach(pool ->
-                assertThat(cluster.api.patch(pool.path(), unlearned).status()).isIn(200, 202));
         await().atMost(Duration.ofMinutes(3)).until(() -> reported.containsAll(accepted));
         System.out.printf("Soak: %s; %d jobs; live heap in MiB %s%n", answers, accepted.size(), heap);
 

@@ -13,12 +13,18 @@ import java.util.stream.Stream;
  * whether it keeps a bucket or a window.
  *
  * @param bucketSize 0 for a fixed window of one minute
+ * @param strays the share of all requests that it answers with 429 whatever the rate
  */
-record RateWorkload(int perMinute, int bucketSize, boolean sendsRetryAfter) {
+record RateWorkload(int perMinute, int bucketSize, boolean sendsRetryAfter, double strays) {
     static final List<RateWorkload> ALL = Stream.of(60, 600, 6000)
             .flatMap(rate -> Stream.of(0, rate, Math.max(5, rate / 30))
-                    .flatMap(
-                            size -> Stream.of(new RateWorkload(rate, size, false), new RateWorkload(rate, size, true))))
+                    .flatMap(size ->
+                            Stream.of(new RateWorkload(rate, size, false, 0), new RateWorkload(rate, size, true, 0))))
+            .toList();
+
+    static final List<RateWorkload> WITH_STRAYS = Stream.of(60, 6000)
+            .flatMap(rate -> Stream.of(0, rate)
+                    .flatMap(size -> Stream.of(0.003, 0.03).map(share -> new RateWorkload(rate, size, false, share))))
             .toList();
 
     private static final int MINUTES = 20;
@@ -29,7 +35,8 @@ record RateWorkload(int perMinute, int bucketSize, boolean sendsRetryAfter) {
 
     String name() {
         return perMinute + "/min, " + (bucketSize == 0 ? "window" : "bucket of " + bucketSize)
-                + (sendsRetryAfter ? ", Retry-After" : "");
+                + (sendsRetryAfter ? ", Retry-After" : "")
+                + (strays > 0 ? ", %.1f%% strays".formatted(100 * strays) : "");
     }
 
     /** With retry on. In the adaptive mode, {@code rpm.max} is five times the truth. */
@@ -78,12 +85,12 @@ record RateWorkload(int perMinute, int bucketSize, boolean sendsRetryAfter) {
                     ? Math.min(size, left + (now - countedAt) * perSecond)
                     : (int) (now / 60) > (int) (countedAt / 60) ? size : left;
             countedAt = now;
-            boolean allowed = left >= 1;
+            boolean allowed = left >= 1 && (strays == 0 || random.nextDouble() >= strays);
             left -= allowed ? 1 : 0;
             sends++;
             throttled += allowed ? 0 : 1;
             double reset = Math.ceil(bucketSize > 0 ? (size - left) / perSecond : 60 - now % 60);
-            Double retryAfter = allowed || !sendsRetryAfter
+            Double retryAfter = allowed || left >= 1 || !sendsRetryAfter
                     ? null
                     : Double.valueOf(bucketSize > 0 ? Math.ceil((1 - left) / perSecond) : reset);
             Quota quota = new Quota(

@@ -11,6 +11,7 @@ import java.util.function.IntFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Prints the tables of docs/learning-limits.md and draws its chart. Each figure is the mean of five seeds. */
 public final class Simulation {
@@ -38,7 +39,8 @@ public final class Simulation {
         }
         System.out.println("\nShare of the allowance used, of sends throttled, and of calls that ended in a 429");
         System.out.println("| Upstream | header | adaptive |");
-        for (RateWorkload workload : RateWorkload.ALL) {
+        for (RateWorkload workload : Stream.concat(RateWorkload.ALL.stream(), RateWorkload.WITH_STRAYS.stream())
+                .toList()) {
             System.out.println("| " + workload.name() + " | " + cell(workload, PoolSettings.Rpm.Mode.HEADER) + " | "
                     + cell(workload, PoolSettings.Rpm.Mode.ADAPTIVE) + " |");
         }

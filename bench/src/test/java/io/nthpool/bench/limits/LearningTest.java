@@ -12,6 +12,7 @@ import java.util.function.DoubleToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -26,7 +27,14 @@ class LearningTest {
     }
 
     static List<RateWorkload> rateWorkloads() {
-        return RateWorkload.ALL;
+        return Stream.concat(
+                        RateWorkload.ALL.stream(),
+                        Stream.of(50, 75, 100).map(rate -> new RateWorkload(rate, 0, false, 0)))
+                .toList();
+    }
+
+    static List<RateWorkload> workloadsWithStrays() {
+        return RateWorkload.WITH_STRAYS;
     }
 
     @ParameterizedTest
@@ -61,9 +69,21 @@ class LearningTest {
     }
 
     @ParameterizedTest
+    @MethodSource("workloadsWithStrays")
+    void a429ThatComesAtAnyRateDoesNotSinkTheLearnedRate(RateWorkload workload) {
+        List<RateWorkload.Score> scores = seeds().mapToObj(
+                        seed -> workload.run(Rpm.Mode.ADAPTIVE, Concurrency.Mode.FIXED, seed))
+                .toList();
+        assertThat(scores.stream().collect(Collectors.averagingDouble(RateWorkload.Score::used)))
+                .isGreaterThanOrEqualTo(0.7);
+        assertThat(scores.stream().collect(Collectors.averagingDouble(RateWorkload.Score::throttled)))
+                .isLessThanOrEqualTo(workload.strays() + 0.07);
+    }
+
+    @ParameterizedTest
     @ValueSource(ints = {0, 20, 600})
     void twoAdaptiveLimitsDoNotBothGiveWayToARateLimit(int bucketSize) {
-        assertThat(new RateWorkload(600, bucketSize, false).run(Rpm.Mode.ADAPTIVE, Concurrency.Mode.ADAPTIVE, 100))
+        assertThat(new RateWorkload(600, bucketSize, false, 0).run(Rpm.Mode.ADAPTIVE, Concurrency.Mode.ADAPTIVE, 100))
                 .matches(score -> score.used() >= 0.9 && score.finalLimit() > 2);
     }
 

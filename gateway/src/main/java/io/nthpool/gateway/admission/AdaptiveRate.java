@@ -11,22 +11,29 @@ import org.jspecify.annotations.Nullable;
  * slowly at first, until the next 429 measures it again. Each measurement that confirms the last stretches the curve.
  *
  * <p>A 429 also pauses the pool, for three times as long each time that nothing was accepted in between, so that waiting out a
- * window costs few requests.
+ * window costs few requests. Only such a run of 429s, or a long {@code Retry-After}, shows that a window has closed.
+ * {@link Strays} neither cut nor pause.
  */
 final class AdaptiveRate {
     private static final double UNDER = 0.96;
     private static final double BLIND_CUT = 0.7;
     private static final int FEWEST_TO_MEASURE = 10;
+    private static final double WINDOW_DOUBT = 1.2;
+    private static final int REPEATS_OF_A_WINDOW = 2;
     private static final double SHORTEST_CURVE = 12;
     private static final double NANOS_PER_MINUTE = 60e9;
     private static final double LONGEST_PAUSE_NANOS = 15e9;
     private static final long STALE_NANOS = Duration.ofSeconds(150).toNanos();
 
-    /** A throttled send. */
-    private record Mark(long sentAt, long acceptedBefore, long heldBackBefore) {}
+    /** A throttled send, and the rate that led to it. */
+    private record Mark(long sentAt, long acceptedBefore, long heldBackBefore, double rate) {}
 
+    private final Strays strays = new Strays();
     private double max;
     private double ceiling;
+    /** The ceiling as the last measurement left it. */
+    private double lastFound;
+
     private double curveLength = SHORTEST_CURVE;
     private double progress;
     private long throttled;
@@ -34,7 +41,11 @@ final class AdaptiveRate {
     private long heldBack;
 
     private @Nullable Mark anchor;
+    private boolean anchorClosedAWindow;
+    /** The first of the present run of 429s, with nothing accepted in between. */
     private @Nullable Mark latest;
+
+    private int repeats;
     private long latestHeardAt;
     private long pause;
 
@@ -60,6 +71,7 @@ final class AdaptiveRate {
     }
 
     void served(boolean wasHeldBack) {
+        strays.served();
         if (wasHeldBack) {
             heldBack++;
             progress += perMinute() < max ? 1 / curveLength : 0;
@@ -75,23 +87,55 @@ final class AdaptiveRate {
      * Returns how long to pause.
      *
      * @param sequence how many were sent before this one
+     * @param toldNanos the upstream's {@code Retry-After}, or 0
      */
-    long throttled(long sequence, long sentAt, long now) {
-        Mark mark = new Mark(sentAt, sequence - throttled++, heldBack);
-        if (latest != null && sentAt - latestHeardAt < 0) {
+    long throttled(long sequence, long sentAt, long toldNanos, long now) {
+        Mark mark = new Mark(sentAt, sequence - throttled++, heldBack, perMinute());
+        boolean toldToWait = toldNanos > Math.max(2e9, 2 * NANOS_PER_MINUTE / perMinute());
+        if ((latest != null && sentAt - latestHeardAt < 0) || (!toldToWait && strays.excuse())) {
             return 0;
         }
-        boolean stillExhausted = latest != null && mark.acceptedBefore() <= latest.acceptedBefore();
-        latest = mark;
         latestHeardAt = now;
-        if (!stillExhausted) {
-            measure(mark);
+        if (latest == null || mark.acceptedBefore() > latest.acceptedBefore()) {
+            latest = mark;
+            repeats = 0;
+            cut(mark, sequence);
+        } else {
+            repeats++;
+        }
+        if (toldToWait || repeats >= REPEATS_OF_A_WINDOW) {
+            windowClosed(latest);
         }
         double interval = NANOS_PER_MINUTE / perMinute();
         // A long pause wastes part of the next window, and at a high rate a few more 429s hardly count.
         double longest = Math.max(4 * interval, Math.max(1e9, Math.min(LONGEST_PAUSE_NANOS, 60 * interval)));
-        pause = (long) Math.min(longest, stillExhausted ? 3.0 * pause : Math.max(0.1e9, interval));
+        pause = (long) Math.min(longest, repeats > 0 ? 3.0 * pause : Math.max(0.1e9, interval));
         return pause;
+    }
+
+    private void cut(Mark mark, long sequence) {
+        if (anchor != null && anchorClosedAWindow && mark.sentAt() - anchor.sentAt() < STALE_NANOS) {
+            // The time since then holds a wait and perhaps only the start of a window, which would measure far too low.
+            resume(UNDER * mark.rate());
+        } else {
+            measure(mark);
+            anchorClosedAWindow = false;
+        }
+        strays.cut(mark.rate(), perMinute(), sequence, throttled).ifPresent(rate -> {
+            resume(rate);
+            anchor = null;
+        });
+    }
+
+    private void windowClosed(Mark mark) {
+        if (!mark.equals(anchor)) {
+            measure(mark);
+            anchor = mark;
+        }
+        anchorClosedAWindow = true;
+        // A window objects only when it is used up, by when a shorter curve would have run far ahead.
+        curveLength = Math.max(curveLength, ceiling / 2);
+        strays.windowClosed();
     }
 
     private void measure(Mark mark) {
@@ -102,19 +146,21 @@ final class AdaptiveRate {
                 && (mark.sentAt() - from.sentAt() < STALE_NANOS
                         || mark.heldBackBefore() - from.heldBackBefore() > accepted / 2);
         if (from == null || !usable || accepted < FEWEST_TO_MEASURE) {
-            ceiling = perMinute() * BLIND_CUT;
+            ceiling = mark.rate() * BLIND_CUT;
             anchor = usable ? from : mark;
         } else {
             double measured =
-                    Math.min(perMinute(), accepted * NANOS_PER_MINUTE / Math.max(1, mark.sentAt() - from.sentAt()));
-            boolean confirmed = Math.abs(measured / ceiling - 1) < 0.2;
+                    Math.min(mark.rate(), accepted * NANOS_PER_MINUTE / Math.max(1, mark.sentAt() - from.sentAt()));
+            boolean confirmed = Math.abs(measured / lastFound - 1) < 0.2;
             curveLength = confirmed
                     ? Math.min(Math.max(150, measured), 4 * curveLength)
                     : Math.max(SHORTEST_CURVE, curveLength / 4);
             // A window that was not used up makes the measurement too low, and the last rate was too high.
-            ceiling = Math.min(measured / UNDER, (measured + perMinute()) / 2);
+            ceiling =
+                    Math.min(measured * (anchorClosedAWindow ? WINDOW_DOUBT : 1 / UNDER), (measured + mark.rate()) / 2);
             anchor = mark;
         }
+        lastFound = ceiling;
         progress = 0;
     }
 }

@@ -117,14 +117,15 @@ final class RateGate {
             tokensLeft.answered(
                     (double) slot.tokens, slot.sequence, quota.tokens(), feedback.verdict(), slot.grantedAt(), now);
         }
-        if (quota.retryAfterSeconds() != null && policy.followsUpstream()) {
-            hold((long) (quota.retryAfterSeconds() * 1e9), now);
+        long told = quota.retryAfterSeconds() == null ? 0 : (long) (quota.retryAfterSeconds() * 1e9);
+        if (policy.followsUpstream()) {
+            hold(told, now);
         }
         if (adaptive != null) {
             if (feedback.verdict() == Feedback.Verdict.SERVED) {
                 adaptive.served(slot.emptiedBucket);
             } else if (feedback.verdict() == Feedback.Verdict.THROTTLED && blamed) {
-                hold(adaptive.throttled(slot.sequence, slot.grantedAt(), now), now);
+                hold(adaptive.throttled(slot.sequence, slot.grantedAt(), told, now), now);
             } else if (feedback.verdict() == Feedback.Verdict.THROTTLED) {
                 adaptive.throttledElsewhere();
             }

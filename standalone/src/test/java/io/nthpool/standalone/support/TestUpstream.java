@@ -219,8 +219,10 @@ public final class TestUpstream implements AutoCloseable {
 
         public void reset() {
             stopWorking();
-            channel.config().setOption(ChannelOption.SO_LINGER, 0);
-            channel.close();
+            if (channel.isOpen()) {
+                channel.config().setOption(ChannelOption.SO_LINGER, 0);
+                channel.close();
+            }
         }
 
         private void stopWorking() {
