@@ -7,14 +7,17 @@ import io.nthpool.gateway.cluster.Cluster;
 import io.nthpool.gateway.cluster.LeaseGuard;
 import io.nthpool.gateway.config.Catalog;
 import io.nthpool.gateway.config.Destinations;
+import io.nthpool.gateway.config.LivePool;
 import io.nthpool.gateway.filter.FilterChains;
 import io.nthpool.gateway.listener.MemoryBudget;
 import io.nthpool.gateway.metrics.AccessLog;
+import io.nthpool.gateway.metrics.PoolMeters;
 import io.nthpool.gateway.net.Transport;
 import io.nthpool.gateway.net.WheelClock;
 import io.nthpool.gateway.proxy.Dialer;
 import io.nthpool.gateway.usage.UsageBook;
 import io.nthpool.model.startup.Port;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import org.springframework.boot.actuate.autoconfigure.endpoint.EndpointAutoConfiguration;
 import org.springframework.boot.actuate.autoconfigure.endpoint.jackson.JacksonEndpointAutoConfiguration;
 import org.springframework.boot.actuate.autoconfigure.endpoint.web.WebEndpointAutoConfiguration;
@@ -118,6 +121,13 @@ class GatewayConfiguration {
                 .description("Answers in the response cache")
                 .register(registry);
         return new Catalog(new Catalog.Resources(clock, lease, memory, cache, usage), destinations, registry);
+    }
+
+    @Bean
+    PoolMeters poolMeters(Catalog catalog, PrometheusRegistry registry) {
+        PoolMeters meters = new PoolMeters(() -> catalog.allPools().map(LivePool::view));
+        registry.register(meters);
+        return meters;
     }
 
     @Bean

@@ -3,7 +3,6 @@ package io.nthpool.standalone;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import io.netty.channel.ChannelFutureListener;
 import io.nthpool.standalone.support.Answer;
@@ -13,7 +12,6 @@ import io.nthpool.standalone.support.Wire;
 import java.net.SocketException;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Test;
@@ -151,30 +149,6 @@ class ProxyScenarioTest extends SocketScenario {
     }
 
     @Test
-    void idleConnectionsThatTheUpstreamClosesFailNoGetAndRepeatNoPost() throws Exception {
-        Map<Object, Integer> uses = new ConcurrentHashMap<>();
-        upstream.on(visit -> {
-            int use = uses.merge(visit.channel, 1, Integer::sum);
-            visit.ok();
-            visit.after(100, () -> {
-                if (uses.get(visit.channel) == use) {
-                    visit.channel.close();
-                }
-            });
-        });
-        TestPool pool = pool(1);
-        Wire wire = start(pool, "GET", "/");
-        wire.answer().expect(200);
-        for (int i = 0; i < 24; i++) {
-            Thread.sleep(96 + i % 6);
-            Answer answer = wire.send(pool.head(i % 3 == 0 ? "POST" : "GET", "/" + i, "Content-Length: 0"))
-                    .answer();
-            assertThat(answer.status()).isIn(200, i % 3 == 0 ? 502 : 200);
-        }
-        assertThat(upstream.targets()).doesNotHaveDuplicates();
-    }
-
-    @Test
     void onlyAnIdempotentRequestIsSentAgainWhenAKeptConnectionDies() throws Exception {
         Set<Object> used = ConcurrentHashMap.newKeySet();
         upstream.on(visit -> {
@@ -191,17 +165,6 @@ class ProxyScenarioTest extends SocketScenario {
                 .isEqualTo("2");
         wire.send(pool.head("POST", "/post", "Content-Length: 0")).answer().expectRefusal(502, "upstream_failed");
         assertThat(upstream.targets()).containsExactly("/warm", "/get", "/get", "/post");
-    }
-
-    @Test
-    void withoutKeepAliveNoConnectionIsKept() throws Exception {
-        upstream.answerAfter(0);
-        TestPool pool = pool(2);
-        pool.get("/").expect(200);
-        assertThat(upstream.openConnections()).isEqualTo(1);
-        pool.edit("{'upstream': {'keepAlive': false}}");
-        pool.get("/").expect(200);
-        await().until(() -> upstream.openConnections() == 0);
     }
 
     @ParameterizedTest

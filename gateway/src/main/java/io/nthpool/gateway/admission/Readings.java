@@ -17,7 +17,7 @@ public record Readings(
         List<PoolLoad.LimitChange> changes) {
     /** NaN where nothing has been measured. */
     public record Latencies(double baselineSeconds, double sampleSeconds) {
-        static final Latencies NONE = new Latencies(Double.NaN, Double.NaN);
+        public static final Latencies NONE = new Latencies(Double.NaN, Double.NaN);
 
         public double gradient() {
             return baselineSeconds / sampleSeconds;

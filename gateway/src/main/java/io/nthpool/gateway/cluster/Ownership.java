@@ -9,7 +9,6 @@ import io.nthpool.gateway.admission.Legacy;
 import io.nthpool.gateway.config.Catalog;
 import io.nthpool.gateway.config.LiveKey;
 import io.nthpool.gateway.config.LivePool;
-import io.nthpool.gateway.lock.PoolLocks;
 import io.nthpool.gateway.signature.ReplayGuard;
 import io.nthpool.gateway.signature.RequestSignature;
 import io.nthpool.model.cluster.Placement;
@@ -198,16 +197,14 @@ final class Ownership {
     }
 
     private void assumeLocks(Placed group) {
-        PoolLocks locks = group.pool.locks();
-        locks.assume(
-                new Mandate(group.id, self, group.placement.epoch()),
-                group.storedLocks,
-                id -> Optional.ofNullable(catalog.key(id))
-                        .map(LiveKey::lane)
-                        .orElseGet(() -> new Lane(group.pool.gate())));
-        if (locks.count() > 0) {
-            group.pool.meters().showLocks(locks::count);
-        }
+        group.pool
+                .locks()
+                .assume(
+                        new Mandate(group.id, self, group.placement.epoch()),
+                        group.storedLocks,
+                        id -> Optional.ofNullable(catalog.key(id))
+                                .map(LiveKey::lane)
+                                .orElseGet(() -> new Lane(group.pool.gate())));
     }
 
     private static void standBy(Placed group) {

@@ -13,7 +13,6 @@ import io.nthpool.gateway.cache.ResponseCache;
 import io.nthpool.gateway.listener.MemoryBudget;
 import io.nthpool.gateway.lock.PoolLocks;
 import io.nthpool.gateway.metrics.BudgetMeters;
-import io.nthpool.gateway.metrics.PoolMeters;
 import io.nthpool.gateway.usage.UsageBook;
 import io.nthpool.model.Credentials;
 import io.nthpool.model.cluster.Heartbeat;
@@ -53,7 +52,7 @@ public final class Catalog {
     private final Map<UUID, LiveBudget> budgets = new HashMap<>();
     private final Map<UUID, LivePool> pools = new ConcurrentHashMap<>();
     /** Deleted pools that may still have requests running, by tenant and pool name. */
-    private final Map<List<String>, LivePool> retired = new HashMap<>();
+    private final Map<List<String>, LivePool> retired = new ConcurrentHashMap<>();
 
     private volatile long version = Heartbeat.NO_CONFIG;
 
@@ -87,9 +86,9 @@ public final class Catalog {
         return pools.get(id);
     }
 
-    /** Every pool that can have requests running. */
+    /** Every pool that can have requests running. Safe from any thread. */
     public Stream<LivePool> allPools() {
-        return Stream.concat(pools.values().stream(), retired.values().stream());
+        return Stream.concat(pools.values().stream(), retired.values().stream()).distinct();
     }
 
     public void apply(ConfigUpdate update) {
@@ -104,7 +103,7 @@ public final class Catalog {
         update.pools().forEach(this::putPool);
         changing.forEach(LiveBudget::finishChange);
         update.keys().forEach(this::putKey);
-        forgetIdleRetired();
+        retired.values().removeIf(pool -> pool.gate().load().running() == 0);
         version = update.version();
     }
 
@@ -138,7 +137,7 @@ public final class Catalog {
                     .forEach(LiveBudget::finishChange);
             pools.values().stream()
                     .filter(pool -> pool.tenant().equals(tenant))
-                    .forEach(pool -> pool.aim(newNetworks, destinations));
+                    .forEach(pool -> pool.aim(destinations));
         }
     }
 
@@ -160,13 +159,7 @@ public final class Catalog {
                 : retired.remove(List.of(tenant.name(), config.name()));
         if (pool == null) {
             Gate gate = new Gate(resources.clock(), resources.leaseHolds());
-            pool = new LivePool(
-                    config,
-                    tenant,
-                    gate,
-                    new PoolLocks(gate, resources.clock()),
-                    new PoolMeters(registry, tenant.name(), config.name(), gate),
-                    destinations);
+            pool = new LivePool(config, tenant, gate, new PoolLocks(gate, resources.clock()), destinations);
         } else if (!pool.subdomain().equals(config.subdomain())) {
             poolsBySubdomain.remove(pool.subdomain(), pool);
         }
@@ -217,15 +210,5 @@ public final class Catalog {
             List.copyOf(pool.keys.keySet()).forEach(this::removeKey);
             retired.put(List.of(pool.tenant().name(), pool.name()), pool);
         }
-    }
-
-    private void forgetIdleRetired() {
-        retired.values().removeIf(pool -> {
-            boolean idle = pool.gate().load().running() == 0;
-            if (idle) {
-                pool.meters().remove();
-            }
-            return idle;
-        });
     }
 }

@@ -1,5 +1,6 @@
 package io.nthpool.gateway.config;
 
+import inet.ipaddr.IPAddress;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.nthpool.gateway.proxy.Destination;
@@ -8,15 +9,78 @@ import io.nthpool.model.node.DestinationRules;
 import io.nthpool.model.node.Listener;
 import io.nthpool.model.settings.PoolSettings;
 import io.nthpool.model.settings.UpstreamUrl;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.ssl.pem.PemContent;
 
-/** Makes the destinations of tenants' pools, each guarded by the rules in force when it connects. */
+/**
+ * The destinations of tenants' pools, each guarded by the rules in force when it connects. A tenant's pools that reach one
+ * server in the same way share a destination, so sockets grow with the traffic and not with the number of pools.
+ */
 public final class Destinations {
     private final Dialer dialer;
     private final SslContext tls = Dialer.verifying(SslContextBuilder.forClient());
+    private final Map<Way, Shared> inUse = new HashMap<>();
     private volatile Set<Listener> ownListeners = Set.of();
+
+    /** All that must agree for a connection to serve two pools. */
+    private record Way(
+            LiveTenant tenant,
+            List<IPAddress> allowedNetworks,
+            UpstreamUrl.Origin origin,
+            PoolSettings.@Nullable Tls tls,
+            boolean keepAlive) {}
+
+    private static final class Shared {
+        final Destination destination;
+        int uses;
+        long idle;
+
+        Shared(Destination destination) {
+            this.destination = destination;
+        }
+    }
+
+    /** One pool's part in a destination. Confined to the cluster thread. */
+    final class Use {
+        private final Way way;
+        private final Shared shared;
+        private int idle;
+        private boolean ended;
+
+        private Use(Way way) {
+            this.way = way;
+            this.shared = inUse.computeIfAbsent(way, unused -> new Shared(connectingBy(way)));
+            shared.uses++;
+        }
+
+        Destination destination() {
+            return shared.destination;
+        }
+
+        /** The destination keeps as many idle connections as all its pools ask for together. */
+        void keepIdle(int connections) {
+            shared.idle += connections - idle;
+            idle = connections;
+            shared.destination.keepIdle(way.keepAlive() ? shared.idle : 0);
+        }
+
+        boolean isEnded() {
+            return ended;
+        }
+
+        /** Only the first call counts. */
+        void end() {
+            keepIdle(0);
+            if (!ended && --shared.uses == 0) {
+                inUse.remove(way);
+            }
+            ended = true;
+        }
+    }
 
     public Destinations(Dialer dialer) {
         this.dialer = dialer;
@@ -31,13 +95,18 @@ public final class Destinations {
         ownListeners = listeners;
     }
 
-    Destination to(UpstreamUrl.Origin origin, PoolSettings.@Nullable Tls own, LiveTenant tenant) {
+    Use use(LiveTenant tenant, PoolSettings.Upstream upstream) {
+        UpstreamUrl.Origin origin = UpstreamUrl.parse(upstream.url()).origin();
+        return new Use(new Way(tenant, tenant.allowedNetworks(), origin, upstream.tls(), upstream.keepAlive()));
+    }
+
+    private Destination connectingBy(Way way) {
         return new Destination(
                 dialer,
-                origin,
-                own == null ? tls : context(own),
+                way.origin(),
+                way.tls() == null ? tls : context(way.tls()),
                 (address, port) ->
-                        new DestinationRules(tenant.allowedNetworks(), ownListeners).objection(address, port));
+                        new DestinationRules(way.tenant().allowedNetworks(), ownListeners).objection(address, port));
     }
 
     /** A private CA takes the place of the JVM's authorities. */

@@ -6,8 +6,8 @@ import io.nthpool.gateway.admission.Policy;
 import io.nthpool.gateway.admission.Readings;
 import io.nthpool.gateway.cache.PoolCache;
 import io.nthpool.gateway.lock.PoolLocks;
+import io.nthpool.gateway.metrics.PoolCounts;
 import io.nthpool.gateway.metrics.PoolMeters;
-import io.nthpool.gateway.proxy.Destination;
 import io.nthpool.gateway.signature.ReplayGuard;
 import io.nthpool.model.node.ConfigUpdate;
 import io.nthpool.model.node.PoolLoad;
@@ -17,10 +17,8 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.OptionalInt;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,11 +28,10 @@ import org.jspecify.annotations.Nullable;
 public final class LivePool {
     private final String name;
     private final Gate gate;
-    private final PoolMeters meters;
+    private final PoolCounts counts = new PoolCounts();
     private final PoolCache cache;
     private final ReplayGuard signatures;
     private final PoolLocks locks;
-    private final Map<Outcome, LongAdder> outcomes = new ConcurrentHashMap<>(2);
     private volatile ConfigUpdate.PoolConfig config;
     private volatile LiveTenant tenant;
     private volatile Target target;
@@ -42,24 +39,19 @@ public final class LivePool {
     // Used on the cluster thread only.
     final Map<UUID, LiveKey> keys = new HashMap<>();
     private @Nullable LiveBudget budget;
+    private Destinations.Use use;
 
     /** Closed until it has been updated. */
-    LivePool(
-            ConfigUpdate.PoolConfig config,
-            LiveTenant tenant,
-            Gate gate,
-            PoolLocks locks,
-            PoolMeters meters,
-            Destinations destinations) {
+    LivePool(ConfigUpdate.PoolConfig config, LiveTenant tenant, Gate gate, PoolLocks locks, Destinations destinations) {
         this.name = config.name();
         this.config = config;
         this.tenant = tenant;
         this.gate = gate;
         this.locks = locks;
-        this.meters = meters;
         this.cache = new PoolCache(tenant.cache());
         this.signatures = new ReplayGuard(tenant.memory());
-        this.target = Target.of(config.settings(), tenant, destinations, null);
+        this.use = destinations.use(tenant, config.settings().upstream());
+        this.target = Target.of(config.settings(), use.destination(), null);
     }
 
     public UUID id() {
@@ -78,8 +70,8 @@ public final class LivePool {
         return gate;
     }
 
-    public PoolMeters meters() {
-        return meters;
+    public PoolCounts counts() {
+        return counts;
     }
 
     public PoolCache cache() {
@@ -111,10 +103,18 @@ public final class LivePool {
         return budget;
     }
 
-    /** For a request that was not passed to another gateway. */
-    public void ended(Outcome outcome) {
-        LongAdder count = outcomes.get(outcome);
-        (count != null ? count : outcomes.computeIfAbsent(outcome, unused -> new LongAdder())).increment();
+    /** Safe from any thread. */
+    public PoolMeters.View view() {
+        Target aimed = target;
+        Breaker breaker = aimed.breaker();
+        return new PoolMeters.View(
+                tenant.name(),
+                name,
+                gate,
+                counts,
+                locks.hasHeldAny() ? OptionalInt.of(locks.count()) : OptionalInt.empty(),
+                aimed.learns() || aimed.settings().rpm().max() != null || breaker != null,
+                breaker != null && breaker.isOpen());
     }
 
     /** A quick look, which leaves out the counts and what has been learned. */
@@ -123,7 +123,7 @@ public final class LivePool {
         return load.running() + load.runningElsewhere() == reported.inFlight()
                 && load.waiting() == reported.queued()
                 && load.limit() == reported.limit()
-                && !target.policy().learns()
+                && !target.learns()
                 && target.breaker() == null
                 && Objects.equals(target.settings().rpm().max(), reported.rpmLimit());
     }
@@ -132,8 +132,6 @@ public final class LivePool {
         Gate.Load load = gate.load();
         Readings readings = gate.readings();
         Breaker breaker = target.breaker();
-        Map<String, Long> ended = new TreeMap<>();
-        outcomes.forEach((outcome, count) -> ended.merge(outcome.code(), count.sum(), Long::sum));
         return new PoolLoad(
                 load.running() + load.runningElsewhere(),
                 load.waiting(),
@@ -141,7 +139,7 @@ public final class LivePool {
                 readings.rpm(),
                 breaker == null ? null : breaker.state(),
                 readings.changes(),
-                ended,
+                counts.outcomes(PoolCounts.Where.DECIDED),
                 readings.learned());
     }
 
@@ -162,7 +160,7 @@ public final class LivePool {
         config = changed;
         tenant = owner;
         seat(seatedIn);
-        aim(!changed.id().equals(before.id()), destinations);
+        aim(destinations);
         if (changed.purges() != before.purges()
                 || !changed.settings().upstream().equals(before.settings().upstream())
                 || !changed.settings().cache().enabled()) {
@@ -170,19 +168,19 @@ public final class LivePool {
         }
     }
 
-    /** @param afresh whether the connections must not be used again, as after a change of the destination rules */
-    void aim(boolean afresh, Destinations destinations) {
-        Destination before = target.destination();
-        target = Target.of(tenant.plan().cut(config.settings()), tenant, destinations, afresh ? null : target);
-        if (!before.equals(target.destination())) {
-            before.keepIdle(0);
-        }
+    /** Follows a change of the pool's settings, or of its tenant's plan or networks. */
+    void aim(Destinations destinations) {
+        Destinations.Use before = use;
+        use = destinations.use(tenant, config.settings().upstream());
+        target = Target.of(tenant.plan().cut(config.settings()), use.destination(), before.isEnded() ? null : target);
         open();
+        // Last, so that an edit which keeps the destination keeps its connections.
+        before.end();
     }
 
     void retire() {
         seat(null);
-        target.destination().keepIdle(0);
+        use.end();
         cache.setOpen(false);
         signatures.handOver();
         gate.configure(
@@ -195,7 +193,7 @@ public final class LivePool {
         PoolSettings settings = target.settings();
         int share = settings.concurrency().max();
         int ceiling = Math.max(1, budget == null ? share : budget.ceiling(share));
-        target.destination().keepIdle(settings.upstream().keepAlive() ? ceiling : 0);
+        use.keepIdle(ceiling);
         gate.configure(new Gate.Settings(
                 new Policy(
                         config.settings().concurrency().upTo(ceiling),
@@ -204,15 +202,6 @@ public final class LivePool {
                 settings.queue().maxDepth(),
                 settings.paused() ? Outcome.POOL_PAUSED.because("The pool is paused", 30) : null,
                 budget == null ? null : new Gate.Seat(budget.group, share)));
-        if (target.policy().learns()
-                || settings.rpm().max() != null
-                || settings.breaker().enabled()) {
-            meters.showReadings(
-                    gate,
-                    () -> Optional.ofNullable(target.breaker())
-                            .filter(Breaker::isOpen)
-                            .isPresent());
-        }
     }
 
     private void seat(@Nullable LiveBudget next) {

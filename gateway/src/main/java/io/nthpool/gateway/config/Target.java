@@ -1,50 +1,65 @@
 package io.nthpool.gateway.config;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.netty.util.AsciiString;
 import io.nthpool.gateway.admission.Policy;
 import io.nthpool.gateway.proxy.Destination;
+import io.nthpool.gateway.proxy.Exchange;
 import io.nthpool.model.settings.PoolSettings;
 import io.nthpool.model.settings.UpstreamUrl;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a request needs of its pool's settings, worked out once for each edit.
+ * All that a request needs of its pool's settings, worked out once for each edit. What every request reads is copied out of
+ * the settings' tree, each branch of which would be a miss in the CPU's cache when many pools are busy.
  *
  * @param settings cut to the tenant's plan
  */
 public record Target(
         PoolSettings settings,
         UpstreamUrl url,
-        AsciiString authority,
         List<Map.Entry<AsciiString, AsciiString>> heldHeaders,
         Destination destination,
-        Policy policy,
-        @Nullable Breaker breaker) {
+        @Nullable Breaker breaker,
+        int queueTimeoutMs,
+        long requestTimeoutNanos,
+        Exchange.Kind onAbandon,
+        PoolSettings.Async.Mode asyncMode,
+        boolean caches,
+        boolean retries,
+        boolean learns,
+        boolean followsHeaders) {
 
-    /** @param before what it replaces, if its connections and its breaker may be kept where the settings allow */
-    static Target of(PoolSettings settings, LiveTenant tenant, Destinations destinations, @Nullable Target before) {
-        PoolSettings.Upstream upstream = settings.upstream();
-        UpstreamUrl url = UpstreamUrl.parse(upstream.url());
-        Target same = before != null
-                        && before.url.origin().equals(url.origin())
-                        && Objects.equals(before.settings.upstream().tls(), upstream.tls())
-                ? before
+    /** @param before what it replaces, whose breaker is kept if it guards the same destination in the same way */
+    static Target of(PoolSettings settings, Destination destination, @Nullable Target before) {
+        Breaker kept = before != null
+                        && before.destination.equals(destination)
+                        && before.settings.breaker().equals(settings.breaker())
+                ? before.breaker
                 : null;
-        Breaker kept = same != null && same.settings.breaker().equals(settings.breaker()) ? same.breaker : null;
+        Policy policy = new Policy(
+                settings.concurrency(), settings.rpm(), settings.tpm().max());
         return new Target(
                 settings,
-                url,
-                AsciiString.of(url.origin().authority()),
-                upstream.headers().entrySet().stream()
+                UpstreamUrl.parse(settings.upstream().url()),
+                List.copyOf(settings.upstream().headers().entrySet().stream()
                         .map(header -> Map.entry(AsciiString.of(header.getKey()), AsciiString.of(header.getValue())))
-                        .toList(),
-                same != null ? same.destination : destinations.to(url.origin(), upstream.tls(), tenant),
-                new Policy(
-                        settings.concurrency(), settings.rpm(), settings.tpm().max()),
-                kept == null && settings.breaker().enabled() ? new Breaker(settings.breaker()) : kept);
+                        .toList()),
+                destination,
+                kept == null && settings.breaker().enabled() ? new Breaker(settings.breaker()) : kept,
+                settings.queue().timeoutMs(),
+                MILLISECONDS.toNanos(settings.requestTimeoutMs()),
+                settings.concurrency().onAbandon() == PoolSettings.OnAbandon.HOLD
+                        ? Exchange.Kind.HOLD
+                        : Exchange.Kind.ABORT,
+                settings.async().mode(),
+                settings.cache().enabled() && !settings.paused(),
+                settings.retry().enabled(),
+                policy.learns(),
+                policy.followsHeaders());
     }
 
     /** Leaves out the secrets. */

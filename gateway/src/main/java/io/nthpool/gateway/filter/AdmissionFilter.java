@@ -76,7 +76,7 @@ final class AdmissionFilter implements GlobalFilter {
                     long waited = slot.grantedAt() - passage.ticket().arrivedAt();
                     passage.queueMillis = NANOSECONDS.toMillis(waited);
                     if (passage.job == null) {
-                        passage.pool().meters().admitted(waited);
+                        passage.pool().counts().admitted(waited);
                     }
                     return chain.filter(passage);
                 },

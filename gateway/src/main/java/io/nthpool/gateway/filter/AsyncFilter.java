@@ -71,8 +71,7 @@ final class AsyncFilter implements GlobalFilter {
     public Mono<Void> filter(ServerWebExchange exchange, GatewayFilterChain chain) {
         Passage passage = Passage.of(exchange);
         Asks asks = passage.ticket().asks();
-        PoolSettings.Async.Mode mode =
-                passage.pool().target().settings().async().mode();
+        PoolSettings.Async.Mode mode = passage.pool().target().asyncMode();
         boolean asked = Boolean.TRUE.equals(asks.async());
         if (mode == PoolSettings.Async.Mode.OFF) {
             return asked || asks.idempotencyKey() != null ? passage.refuse(OFF) : chain.filter(exchange);

@@ -15,7 +15,7 @@ import io.nthpool.gateway.admission.Refusal;
 import io.nthpool.gateway.admission.Slot;
 import io.nthpool.gateway.cache.CacheRules;
 import io.nthpool.gateway.config.Breaker;
-import io.nthpool.gateway.metrics.PoolMeters;
+import io.nthpool.gateway.metrics.PoolCounts;
 import io.nthpool.gateway.proxy.ExchangeOwner;
 import io.nthpool.gateway.proxy.HeaderRules;
 import io.nthpool.gateway.quota.OutOfCredit;
@@ -35,7 +35,7 @@ final class Attempt implements ExchangeOwner {
     private final Passage passage;
     private final Passage.Sending sending;
     private final Slot slot;
-    private final PoolMeters meters;
+    private final PoolCounts counts;
     private final MonoSink<Void> done;
     private final boolean learns;
     private @Nullable Breaker breaker;
@@ -48,8 +48,8 @@ final class Attempt implements ExchangeOwner {
         this.passage = passage;
         this.sending = passage.sending();
         this.slot = requireNonNull(passage.slot);
-        this.meters = passage.pool().meters();
-        this.learns = passage.pool().target().policy().learns();
+        this.counts = passage.pool().counts();
+        this.learns = passage.pool().target().learns();
         this.breaker = breaker;
         this.done = done;
     }
@@ -73,10 +73,10 @@ final class Attempt implements ExchangeOwner {
     public Outcome answering(HttpResponse response) {
         long now = System.nanoTime();
         int status = response.status().code();
-        meters.answered(now - slot.grantedAt());
+        counts.answered(now - slot.grantedAt());
         recordHealth(status >= 502 && status <= 504);
         if (status == TOO_MANY_REQUESTS) {
-            meters.throttled();
+            counts.throttled();
             slot.settle(0);
         } else {
             passage.call().body().forgetSent();
@@ -102,8 +102,7 @@ final class Attempt implements ExchangeOwner {
     /** Only its body tells whether a 429 is worth learning from and retrying. */
     @Override
     public boolean inspects(HttpResponse response) {
-        return response.status().code() == TOO_MANY_REQUESTS
-                && (learns || sending.target.settings().retry().enabled());
+        return response.status().code() == TOO_MANY_REQUESTS && (learns || sending.target.retries());
     }
 
     @Override
@@ -115,7 +114,7 @@ final class Attempt implements ExchangeOwner {
         report(Feedback.Verdict.THROTTLED, 0, throttled);
         return complete
                 && !passage.call().isEnded()
-                && sending.target.settings().retry().enabled()
+                && sending.target.retries()
                 && Retry.schedule(
                         passage, throttled, QuotaHeaders.retryAfterSeconds(throttled.headers(), Instant.now()));
     }
@@ -154,7 +153,7 @@ final class Attempt implements ExchangeOwner {
         if (usage != null) {
             long used = usage.finish(requireNonNull(passage.tokens), whole);
             slot.settle(used);
-            meters.usedTokens(used);
+            counts.usedTokens(used);
             passage.ticket().key().usage().usedTokens(used);
         }
         done.success();
@@ -162,7 +161,7 @@ final class Attempt implements ExchangeOwner {
 
     private void report(Feedback.Verdict verdict, long latency, HttpResponse response) {
         if (learns) {
-            Quota quota = passage.pool().target().policy().followsHeaders()
+            Quota quota = passage.pool().target().followsHeaders()
                     ? QuotaHeaders.read(response.headers(), Instant.now())
                     : Quota.UNKNOWN;
             // On a success, Retry-After is about polling that one resource.

@@ -13,7 +13,6 @@ import io.nthpool.gateway.cache.CachedAnswer;
 import io.nthpool.gateway.cache.Fill;
 import io.nthpool.gateway.cache.PoolCache;
 import io.nthpool.gateway.config.LiveTenant;
-import io.nthpool.model.settings.PoolSettings;
 import java.util.concurrent.Future;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +29,7 @@ final class CacheFilter implements GlobalFilter {
         Passage passage = Passage.of(exchange);
         Ticket ticket = passage.ticket();
         HttpRequest request = passage.call().request();
-        PoolSettings settings = passage.pool().target().settings();
-        CacheRules.Use use = settings.cache().enabled() && !settings.paused()
+        CacheRules.Use use = passage.pool().target().caches()
                 ? CacheRules.useOf(
                         request, ticket.asks().signature() == null && !hasBody(request) && passage.job == null)
                 : CacheRules.Use.BYPASS;

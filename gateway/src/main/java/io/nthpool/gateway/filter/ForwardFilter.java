@@ -1,7 +1,6 @@
 package io.nthpool.gateway.filter;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpRequest;
@@ -12,7 +11,6 @@ import io.nthpool.gateway.config.LivePool;
 import io.nthpool.gateway.config.Target;
 import io.nthpool.gateway.listener.RequestBody;
 import io.nthpool.gateway.proxy.Exchange;
-import io.nthpool.model.settings.PoolSettings;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -41,15 +39,11 @@ final class ForwardFilter implements GlobalFilter {
             passage.sending = prepare(passage, pool);
         } else {
             passage.sending.throttled = null;
-            pool.meters().retried();
+            pool.counts().retried();
         }
         Passage.Sending sending = passage.sending;
-        PoolSettings settings = sending.target.settings();
-        Exchange.Kind kind = settings.concurrency().onAbandon() == PoolSettings.OnAbandon.HOLD
-                ? Exchange.Kind.HOLD
-                : Exchange.Kind.ABORT;
         Exchange.Terms terms =
-                new Exchange.Terms(sending.startedAt, MILLISECONDS.toNanos(settings.requestTimeoutMs()), kind);
+                new Exchange.Terms(sending.startedAt, sending.target.requestTimeoutNanos(), sending.target.onAbandon());
         return Mono.create(sink -> new Exchange(
                         passage.call(), sending.target.destination(), terms, new Attempt(passage, breaker, sink))
                 .start());
@@ -61,10 +55,10 @@ final class ForwardFilter implements GlobalFilter {
         HttpRequest request = passage.call().request();
         request.setUri(target.url().resolve(request.uri()));
         HttpHeaders headers = request.headers();
-        headers.set(HOST, target.authority());
+        headers.set(HOST, target.destination().authority());
         target.heldHeaders().forEach(held -> headers.set(held.getKey(), held.getValue()));
         headers.add(VIA, VIA_BY_PROTOCOL.get(passage.ticket().protocol()));
-        if (target.settings().retry().enabled() && HttpUtil.getContentLength(request, 0L) <= RequestBody.MAX_HELD) {
+        if (target.retries() && HttpUtil.getContentLength(request, 0L) <= RequestBody.MAX_HELD) {
             passage.call().body().keepForReplay(pool.tenant().memory());
         }
         return new Passage.Sending(target, requireNonNull(passage.slot).grantedAt());

@@ -73,8 +73,7 @@ final class IdentifyFilter implements GlobalFilter {
         }
         Priority own = key.settings().priority();
         long budget = Plan.cut(
-                (int) control.waitBudgetMillis(
-                        key.pool().target().settings().queue().timeoutMs()),
+                (int) control.waitBudgetMillis(key.pool().target().queueTimeoutMs()),
                 key.pool().tenant().plan().maxQueueTimeoutMs());
         return new Ticket(
                 key,

@@ -137,7 +137,6 @@ final class LockEndpoints {
 
     private Mono<Void> store(Passage passage, LockApi.Change change, Slot slot) {
         PoolLocks locks = passage.pool().locks();
-        passage.pool().meters().showLocks(locks::count);
         CompletableFuture<LockApi.Answer> taken = errands.ask(passage, LockApi.TAKE, change, LockApi.Answer.class)
                 .whenComplete((answer, failure) -> {
                     if (failure != null || answer.lock() == null) {

@@ -8,6 +8,7 @@ import io.nthpool.gateway.admission.Outcome;
 import io.nthpool.gateway.config.LivePool;
 import io.nthpool.gateway.listener.Call;
 import io.nthpool.gateway.metrics.AccessLog;
+import io.nthpool.gateway.metrics.PoolCounts;
 import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -30,7 +31,7 @@ final class Outcomes {
         }
         LivePool pool = passage.addressed;
         if (pool != null) {
-            pool.meters().ended(passage.outcome);
+            pool.counts().ended(PoolCounts.Where.ARRIVED, passage.outcome);
         } else {
             unmatched.computeIfAbsent(passage.outcome, this::unmatchedCounter).increment();
         }

@@ -1,7 +1,5 @@
 package io.nthpool.gateway.filter;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.util.AsciiString;
@@ -90,12 +88,11 @@ final class OwnerFilter implements GlobalFilter {
             HttpHeaders headers = passage.call().request().headers();
             headers.set(PeerApi.PROOF, cluster.peerProof());
             headers.set(PeerFilter.TICKET, ticket.encode(owner.epoch(), catalog.version()));
-            long timeout =
-                    MILLISECONDS.toNanos(ticket.key().pool().target().settings().requestTimeoutMs());
+            long timeout = passage.pool().target().requestTimeoutNanos();
             long now = System.nanoTime();
             long waitLeft = Math.max(0, ticket.arrivedAt() + ticket.budgetNanos() - now);
             boolean isPlain = ticket.asks().signature() == null
-                    && passage.pool().target().settings().async().mode() == PoolSettings.Async.Mode.OFF
+                    && passage.pool().target().asyncMode() == PoolSettings.Async.Mode.OFF
                     && !passage.call().request().uri().startsWith(ReservedPathFilter.PREFIX);
             Exchange.Terms terms = new Exchange.Terms(
                     now, waitLeft + timeout + (isPlain ? SLACK_NANOS : PREPARATION_NANOS), Exchange.Kind.HOP);

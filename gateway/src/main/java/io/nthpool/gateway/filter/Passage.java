@@ -1,7 +1,6 @@
 package io.nthpool.gateway.filter;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.FullHttpResponse;
@@ -22,6 +21,7 @@ import io.nthpool.gateway.exchange.CallExchange;
 import io.nthpool.gateway.exchange.StoredAnswer;
 import io.nthpool.gateway.job.JobRun;
 import io.nthpool.gateway.listener.Call;
+import io.nthpool.gateway.metrics.PoolCounts;
 import io.nthpool.gateway.quota.TokenEstimate;
 import io.nthpool.model.Json;
 import java.util.function.Consumer;
@@ -108,7 +108,7 @@ final class Passage extends CallExchange implements Call.Observer {
         }
 
         long deadline() {
-            return startedAt + MILLISECONDS.toNanos(target.settings().requestTimeoutMs());
+            return startedAt + target.requestTimeoutNanos();
         }
     }
 
@@ -207,7 +207,7 @@ final class Passage extends CallExchange implements Call.Observer {
             tenant().requests().giveBack();
         }
         if (ticket != null && !passedOn && job == null) {
-            pool().ended(outcome);
+            pool().counts().ended(PoolCounts.Where.DECIDED, outcome);
         }
         onEnd.accept(this);
     }

@@ -27,6 +27,7 @@ public final class PoolLocks {
     private final Map<UUID, Held> held = new HashMap<>();
     private volatile @Nullable Mandate mandate;
     private volatile int count;
+    private volatile boolean hasHeldAny;
 
     private static final class Held {
         final UUID key;
@@ -58,6 +59,10 @@ public final class PoolLocks {
         return count;
     }
 
+    public boolean hasHeldAny() {
+        return hasHeldAny;
+    }
+
     /** Under a new mandate, takes up the stored locks. Under the same one, only frees those that an admin has freed. */
     public synchronized void assume(Mandate given, List<LockApi.Standing> stored, Function<UUID, Lane> laneOfKey) {
         if (!given.equals(mandate)) {
@@ -84,6 +89,7 @@ public final class PoolLocks {
         }
         held.put(lock.id(), new Held(lock, slot, clock.now() + MILLISECONDS.toNanos(lock.leftMs())));
         count = held.size();
+        hasHeldAny = true;
         watch(lock.id());
     }
 

@@ -1,203 +1,99 @@
 package io.nthpool.gateway.metrics;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
-
-import io.micrometer.core.instrument.Counter;
-import io.micrometer.core.instrument.FunctionCounter;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.Meter;
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Tags;
-import io.micrometer.core.instrument.Timer;
 import io.nthpool.gateway.admission.Gate;
-import io.nthpool.gateway.admission.Outcome;
 import io.nthpool.gateway.admission.Readings;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BooleanSupplier;
-import java.util.function.IntSupplier;
-import java.util.function.ToDoubleFunction;
-import java.util.function.ToIntFunction;
-import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
+import io.prometheus.metrics.model.registry.MultiCollector;
+import io.prometheus.metrics.model.snapshots.Labels;
+import io.prometheus.metrics.model.snapshots.MetricSnapshots;
+import java.util.OptionalInt;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-/**
- * One pool's meters, held by reference so that no request looks one up. Timers and counters are made at first use,
- * since most of a large node's pools are served elsewhere and most outcomes never happen.
- */
-public final class PoolMeters {
-    private static final Duration[] BUCKETS = LongStream.of(
-                    1, 5, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10_000, 30_000, 60_000, 300_000)
-            .mapToObj(Duration::ofMillis)
-            .toArray(Duration[]::new);
+/** The pools' series, read from the pools at each scrape. So a pool has nothing to register or to remove. */
+public final class PoolMeters implements MultiCollector {
+    private final Supplier<Stream<View>> pools;
 
-    private final MeterRegistry registry;
-    private final Tags tags;
-    private final List<Meter> registered = new ArrayList<>();
-    private final Map<Outcome, Counter> outcomes = new ConcurrentHashMap<>(2);
-    private volatile @Nullable Timers timers;
-    private final Map<String, Counter> counters = new ConcurrentHashMap<>(2);
-    private boolean showsReadings;
-    private boolean showsLocks;
-    private boolean removed;
+    /**
+     * One pool at the time of a scrape.
+     *
+     * @param locks empty until the pool has had one
+     * @param hasReadings whether it has a rate, a breaker or a learning mode
+     */
+    public record View(
+            String tenant,
+            String pool,
+            Gate gate,
+            PoolCounts counts,
+            OptionalInt locks,
+            boolean hasReadings,
+            boolean circuitOpen) {}
 
-    private record Timers(Timer queueWait, Timer upstreamLatency) {}
+    /** @param pools gives no two with the same names */
+    public PoolMeters(Supplier<Stream<View>> pools) {
+        this.pools = pools;
+    }
 
-    public PoolMeters(MeterRegistry registry, String tenant, String pool, Gate gate) {
-        this.registry = registry;
-        this.tags = Tags.of("tenant", tenant, "pool", pool);
-        gauge("nthpool.in.flight", "Requests that this node has open to the upstream", gate, Gate.Load::running);
-        gauge("nthpool.queue.depth", "Requests waiting on this node", gate, Gate.Load::waiting);
-        gauge(
-                "nthpool.limit",
+    @Override
+    public MetricSnapshots collect() {
+        Scrape scrape = new Scrape();
+        pools.get().forEach(pool -> {
+            Labels labels = Labels.of("pool", pool.pool(), "tenant", pool.tenant());
+            Gate.Load load = pool.gate().load();
+            addLoad(scrape, labels, load, pool.locks());
+            addCounts(scrape, labels, pool.counts());
+            if (pool.hasReadings()) {
+                addReadings(scrape, labels, pool, load.owned());
+            }
+        });
+        return scrape.finish();
+    }
+
+    private static void addLoad(Scrape scrape, Labels labels, Gate.Load load, OptionalInt locks) {
+        scrape.gauge("nthpool_in_flight", "Requests that this node has open to the upstream", labels, load.running());
+        scrape.gauge("nthpool_queue_depth", "Requests waiting on this node", labels, load.waiting());
+        scrape.gauge(
+                "nthpool_limit",
                 "The limit in force on the pool's owner, 0 on other nodes",
-                gate,
-                load -> load.owned() ? load.limit() : 0);
+                labels,
+                load.owned() ? load.limit() : 0);
+        locks.ifPresent(
+                held -> scrape.gauge("nthpool_locks_held", "Locks that hold a slot on this node", labels, held));
     }
 
-    public void admitted(long waitedNanos) {
-        timers().queueWait().record(waitedNanos, NANOSECONDS);
+    private static void addCounts(Scrape scrape, Labels labels, PoolCounts counts) {
+        counts.outcomes(PoolCounts.Where.ARRIVED)
+                .forEach((code, count) -> scrape.counter(
+                        "nthpool_requests",
+                        "Requests that callers sent to this node, by how they ended",
+                        labels.add("outcome", code),
+                        count.doubleValue()));
+        scrape.counterOnceUsed("nthpool_throttles", "Answers of 429 from the upstream", labels, counts.throttles());
+        scrape.counterOnceUsed("nthpool_retries", "Sends that repeated a throttled request", labels, counts.retries());
+        scrape.counterOnceUsed("nthpool_tokens", "LLM tokens, as settled", labels, counts.tokens());
+        scrape.histogramOnceUsed("nthpool_queue_wait_seconds", "From arrival to admission", labels, counts.queueWait());
+        scrape.histogramOnceUsed(
+                "nthpool_upstream_latency_seconds",
+                "From admission to the head of the upstream's answer",
+                labels,
+                counts.upstreamLatency());
     }
 
-    public void answered(long latencyNanos) {
-        timers().upstreamLatency().record(latencyNanos, NANOSECONDS);
-    }
-
-    public void ended(Outcome outcome) {
-        Counter counter = outcomes.get(outcome);
-        if (counter == null) {
-            counter = keep(Counter.builder("nthpool.requests")
-                    .description("Requests that callers sent to this node, by how they ended")
-                    .tags(tags.and("outcome", outcome.code()))
-                    .register(registry));
-            outcomes.put(outcome, counter);
-        }
-        counter.increment();
-    }
-
-    public void throttled() {
-        count("nthpool.throttles", "Answers of 429 from the upstream", 1);
-    }
-
-    public void retried() {
-        count("nthpool.retries", "Sends that repeated a throttled request", 1);
-    }
-
-    public void usedTokens(long tokens) {
-        count("nthpool.tokens", "LLM tokens, as settled", tokens);
-    }
-
-    /** Adds the gauge of a pool that has had locks. */
-    public synchronized void showLocks(IntSupplier held) {
-        if (!showsLocks) {
-            showsLocks = true;
-            keep(Gauge.builder("nthpool.locks.held", held::getAsInt)
-                    .description("Locks that hold a slot on this node")
-                    .tags(tags)
-                    .register(registry));
-        }
-    }
-
-    /** Adds the gauges that explain a limit which moves. They have values on the pool's owner only. */
-    public synchronized void showReadings(Gate gate, BooleanSupplier circuitOpen) {
-        if (showsReadings) {
-            return;
-        }
-        showsReadings = true;
-        reading(
-                "nthpool.rpm.limit",
-                "Requests a minute in force",
-                gate,
-                readings -> readings.rpm() == null ? Double.NaN : readings.rpm());
-        reading(
-                "nthpool.gradient",
-                "Baseline latency over sample latency",
-                gate,
-                readings -> readings.latencies().gradient());
-        reading(
-                "nthpool.baseline.latency.seconds",
-                "The unloaded latency",
-                gate,
-                readings -> readings.latencies().baselineSeconds());
-        reading(
-                "nthpool.sample.latency.seconds",
-                "The latency of the last window",
-                gate,
-                readings -> readings.latencies().sampleSeconds());
-        reading(
-                "nthpool.circuit.open",
-                "1 while the breaker is open",
-                gate,
-                readings -> circuitOpen.getAsBoolean() ? 1 : 0);
-        keep(FunctionCounter.builder(
-                        "nthpool.limit.floor.seconds",
-                        gate,
-                        measured -> measured.readings().secondsAtFloor())
-                .description("Time that a learned limit has spent at concurrency.min")
-                .tags(tags)
-                .register(registry));
-    }
-
-    public synchronized void remove() {
-        removed = true;
-        registered.forEach(registry::remove);
-    }
-
-    private void count(String name, String description, long amount) {
-        counters.computeIfAbsent(
-                        name,
-                        unused -> keep(Counter.builder(name)
-                                .description(description)
-                                .tags(tags)
-                                .register(registry)))
-                .increment((double) amount);
-    }
-
-    private void reading(String name, String description, Gate gate, ToDoubleFunction<Readings> value) {
-        keep(Gauge.builder(
-                        name,
-                        gate,
-                        measured -> measured.load().owned() ? value.applyAsDouble(measured.readings()) : Double.NaN)
-                .description(description)
-                .tags(tags)
-                .register(registry));
-    }
-
-    private Timers timers() {
-        Timers made = timers;
-        if (made == null) {
-            made = new Timers(
-                    timer("nthpool.queue.wait", "From arrival to admission"),
-                    timer("nthpool.upstream.latency", "From admission to the head of the upstream's answer"));
-            timers = made;
-        }
-        return made;
-    }
-
-    private Timer timer(String name, String description) {
-        return keep(Timer.builder(name)
-                .description(description)
-                .tags(tags)
-                .serviceLevelObjectives(BUCKETS)
-                .register(registry));
-    }
-
-    private void gauge(String name, String description, Gate gate, ToIntFunction<Gate.Load> value) {
-        keep(Gauge.builder(name, gate, measured -> value.applyAsInt(measured.load()))
-                .description(description)
-                .tags(tags)
-                .register(registry));
-    }
-
-    private synchronized <M extends Meter> M keep(M meter) {
-        if (removed) {
-            registry.remove(meter);
-        } else {
-            registered.add(meter);
-        }
-        return meter;
+    /** These explain a limit that moves. The gauges have values on the pool's owner only. */
+    private static void addReadings(Scrape scrape, Labels labels, View pool, boolean owned) {
+        Readings readings = pool.gate().readings();
+        Readings.Latencies latencies = owned ? readings.latencies() : Readings.Latencies.NONE;
+        double rpm = owned && readings.rpm() != null ? readings.rpm() : Double.NaN;
+        double circuitOpen = !owned ? Double.NaN : pool.circuitOpen() ? 1 : 0;
+        scrape.gauge("nthpool_rpm_limit", "Requests a minute in force", labels, rpm);
+        scrape.gauge("nthpool_circuit_open", "1 while the breaker is open", labels, circuitOpen);
+        scrape.gauge("nthpool_gradient", "Baseline latency over sample latency", labels, latencies.gradient());
+        scrape.gauge("nthpool_baseline_latency_seconds", "The unloaded latency", labels, latencies.baselineSeconds());
+        scrape.gauge(
+                "nthpool_sample_latency_seconds", "The latency of the last window", labels, latencies.sampleSeconds());
+        scrape.counter(
+                "nthpool_limit_floor_seconds",
+                "Time that a learned limit has spent at concurrency.min",
+                labels,
+                readings.secondsAtFloor());
     }
 }

@@ -3,6 +3,7 @@ package io.nthpool.gateway.proxy;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import io.netty.handler.ssl.SslContext;
+import io.netty.util.AsciiString;
 import io.netty.util.concurrent.Future;
 import io.nthpool.model.settings.UpstreamUrl;
 import java.util.ArrayDeque;
@@ -12,15 +13,15 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A server that requests are sent to, with its idle connections. Each pool has its own, so tenants never share a
- * connection. Each event loop keeps its own connections, so a request never changes threads. It never makes a request
- * wait: admission is the only queue.
+ * A server that requests are sent to, with its idle connections. Each event loop keeps its own, so a request
+ * never changes threads. It never makes a request wait: admission is the only queue.
  */
 public final class Destination {
     private static final int MAX_IDLE_PER_LOOP = 1024;
 
     private final Dialer dialer;
     private final UpstreamUrl.Origin origin;
+    private final AsciiString authority;
     private final SslContext tls;
     private final Dialer.Guard guard;
     private final Map<EventLoop, Deque<UpstreamConnection>> idle = new ConcurrentHashMap<>(2);
@@ -29,14 +30,20 @@ public final class Destination {
     public Destination(Dialer dialer, UpstreamUrl.Origin origin, SslContext tls, Dialer.Guard guard) {
         this.dialer = dialer;
         this.origin = origin;
+        this.authority = AsciiString.of(origin.authority());
         this.tls = tls;
         this.guard = guard;
     }
 
+    /** The value of a {@code Host} header. */
+    public AsciiString authority() {
+        return authority;
+    }
+
     /** Bounds each event loop's idle connections, and closes those above the bound. 0 keeps none. */
-    public void keepIdle(int connections) {
+    public void keepIdle(long connections) {
         int previous = maxIdle;
-        maxIdle = Math.min(connections, MAX_IDLE_PER_LOOP);
+        maxIdle = (int) Math.min(connections, MAX_IDLE_PER_LOOP);
         if (maxIdle < previous) {
             idle.forEach((loop, kept) -> loop.execute(() -> {
                 while (kept.size() > maxIdle) {
