@@ -14,6 +14,7 @@ import org.springframework.context.i18n.LocaleContext;
 import org.springframework.http.codec.ServerCodecConfigurer;
 import org.springframework.http.codec.multipart.Part;
 import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.util.MultiValueMap;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebSession;
@@ -46,19 +47,23 @@ public class CallExchange implements ServerWebExchange {
         return refusal;
     }
 
-    /** Gives the gateway's own answer, or breaks off one that has begun. */
-    public final Mono<Void> refuse(Refusal refusal) {
+    /** Gives the gateway's own answer, or breaks off one that has begun. It must be called on the call's event loop. */
+    public final void refuseNow(Refusal refusal) {
         if (call.isEnded()) {
-            return Mono.empty();
+            return;
         }
         this.refusal = refusal;
-        if (call.status() != 0) {
+        if (call.status() == 0) {
+            call.answer(Problems.answer(refusal, call.isHead()), refusal.outcome());
+        } else {
             call.breakOff(refusal.outcome());
-            return Mono.empty();
         }
-        CallResponse answer = getResponse();
-        answer.endAs(refusal.outcome());
-        return Problems.write(answer, refusal);
+    }
+
+    /** The same, as a filter's last step. */
+    public final Mono<Void> refuse(Refusal refusal) {
+        refuseNow(refusal);
+        return Mono.empty();
     }
 
     @Override
@@ -68,7 +73,7 @@ public class CallExchange implements ServerWebExchange {
     }
 
     @Override
-    public final CallResponse getResponse() {
+    public final ServerHttpResponse getResponse() {
         if (response == null) {
             response = new CallResponse(call);
         }

@@ -22,12 +22,11 @@ import org.springframework.http.support.Netty4HeadersAdapter;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** An answer that the gateway makes itself. These are small, so each is sent whole, with its length. */
-public final class CallResponse extends AbstractServerHttpResponse {
+/** An answer that a filter makes through Spring's interface. These are small, so each is sent whole, with its length. */
+final class CallResponse extends AbstractServerHttpResponse {
     private final Call call;
     private final HttpHeaders headers;
     private HttpResponseStatus status = HttpResponseStatus.OK;
-    private Outcome outcome = Outcome.FORWARDED;
 
     CallResponse(Call call) {
         this(call, new DefaultHttpHeaders());
@@ -39,10 +38,6 @@ public final class CallResponse extends AbstractServerHttpResponse {
                 new org.springframework.http.HttpHeaders(new Netty4HeadersAdapter(headers)));
         this.call = call;
         this.headers = headers;
-    }
-
-    void endAs(Outcome outcome) {
-        this.outcome = outcome;
     }
 
     @Override
@@ -100,6 +95,6 @@ public final class CallResponse extends AbstractServerHttpResponse {
         ByteBuf sent = call.isHead() ? Unpooled.EMPTY_BUFFER : content;
         call.answer(
                 new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, status, sent, headers, EmptyHttpHeaders.INSTANCE),
-                outcome);
+                Outcome.HANDLED);
     }
 }

@@ -1,20 +1,31 @@
 package io.nthpool.gateway.exchange;
 
+import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.DateFormatter;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.util.AsciiString;
 import io.nthpool.gateway.admission.Outcome;
 import io.nthpool.gateway.admission.Refusal;
 import io.nthpool.model.Json;
 import java.time.Instant;
 import java.util.Date;
-import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
-import org.springframework.http.MediaType;
-import org.springframework.http.server.reactive.ServerHttpResponse;
-import reactor.core.publisher.Mono;
+import tools.jackson.databind.ObjectWriter;
 
-/** Writes a refusal as {@code application/problem+json}. */
+/** Makes a refusal into an {@code application/problem+json} answer. */
 public final class Problems {
-    public static final String ERROR_HEADER = "X-Nthpool-Error";
+    public static final AsciiString ERROR_HEADER = AsciiString.cached("X-Nthpool-Error");
+
+    private static final AsciiString CONTENT_TYPE = AsciiString.cached("Content-Type");
+    private static final AsciiString CONTENT_LENGTH = AsciiString.cached("Content-Length");
+    private static final AsciiString DATE = AsciiString.cached("Date");
+    private static final AsciiString RETRY_AFTER = AsciiString.cached("Retry-After");
+    private static final AsciiString PROBLEM_JSON = AsciiString.cached("application/problem+json");
+    private static final ObjectWriter WRITER = Json.STRICT.writerFor(Problem.class);
 
     private Problems() {}
 
@@ -23,24 +34,32 @@ public final class Problems {
 
     record SdkError(String message, String type, String code) {}
 
-    static Mono<Void> write(ServerHttpResponse response, Refusal refusal) {
+    static FullHttpResponse answer(Refusal refusal, boolean headOnly) {
         Outcome outcome = refusal.outcome();
-        HttpStatus status = HttpStatus.valueOf(outcome.status());
-        response.setStatusCode(status);
-        HttpHeaders headers = response.getHeaders();
-        headers.set(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_PROBLEM_JSON_VALUE);
-        headers.set(HttpHeaders.DATE, DateFormatter.format(Date.from(Instant.now())));
-        headers.set(ERROR_HEADER, outcome.code());
-        if (refusal.retryAfterSeconds() > 0) {
-            headers.set(HttpHeaders.RETRY_AFTER, Long.toString(refusal.retryAfterSeconds()));
-        }
-        if (outcome == Outcome.REQUEST_TIMEOUT || outcome == Outcome.QUOTA_EXCEEDED) {
-            headers.set("x-should-retry", "false");
-        }
         String message = refusal.message();
         String code = outcome.code();
-        Problem body = new Problem(
-                status.getReasonPhrase(), status.value(), message, code, message, new SdkError(message, code, code));
-        return response.writeWith(Mono.just(response.bufferFactory().wrap(Json.STRICT.writeValueAsBytes(body))));
+        byte[] body = WRITER.writeValueAsBytes(new Problem(
+                HttpStatus.valueOf(outcome.status()).getReasonPhrase(),
+                outcome.status(),
+                message,
+                code,
+                message,
+                new SdkError(message, code, code)));
+        FullHttpResponse response = new DefaultFullHttpResponse(
+                HttpVersion.HTTP_1_1,
+                HttpResponseStatus.valueOf(outcome.status()),
+                headOnly ? Unpooled.EMPTY_BUFFER : Unpooled.wrappedBuffer(body));
+        HttpHeaders headers = response.headers()
+                .add(CONTENT_TYPE, PROBLEM_JSON)
+                .addInt(CONTENT_LENGTH, body.length)
+                .add(DATE, DateFormatter.format(Date.from(Instant.now())))
+                .add(ERROR_HEADER, code);
+        if (refusal.retryAfterSeconds() > 0) {
+            headers.add(RETRY_AFTER, Long.toString(refusal.retryAfterSeconds()));
+        }
+        if (outcome == Outcome.REQUEST_TIMEOUT || outcome == Outcome.QUOTA_EXCEEDED) {
+            headers.add("x-should-retry", "false");
+        }
+        return response;
     }
 }

@@ -176,22 +176,20 @@ final class Passage extends CallExchange implements Call.Observer {
         return Mono.empty();
     }
 
-    /** For code outside the chain's flow, such as a socket's callback. */
-    void refuseNow(Refusal refusal) {
-        run(refuse(refusal));
-    }
-
     void run(Mono<Void> work) {
         work.subscribe(new BaseSubscriber<>() {
             @Override
             protected void hookOnError(Throwable error) {
-                if (!call().isEnded()) {
-                    log.error("Request {} failed unexpectedly", call().id(), error);
-                    refuse(Outcome.INTERNAL_ERROR.because("The gateway failed; its log has the request's id"))
-                            .subscribe();
-                }
+                call().loop().execute(() -> failed(error));
             }
         });
+    }
+
+    private void failed(Throwable error) {
+        if (!call().isEnded()) {
+            log.error("Request {} failed unexpectedly", call().id(), error);
+            refuseNow(Outcome.INTERNAL_ERROR.because("The gateway failed; its log has the request's id"));
+        }
     }
 
     @Override
