@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.netty.handler.ssl.ClientAuth;
 import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslProvider;
 import io.nthpool.standalone.support.Answer;
 import io.nthpool.standalone.support.Certificates;
 import io.nthpool.standalone.support.Stack;
@@ -19,6 +20,8 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A pool's own CA and client certificate. */
 class UpstreamTlsTest {
@@ -29,9 +32,10 @@ class UpstreamTlsTest {
     private static Identity client;
 
     private record Identity(PrivateKey key, X509Certificate certificate) {
-        static Identity make(String name) throws Exception {
+        static Identity make(String name, String algorithm) throws Exception {
             KeyStore store = KeyStore.getInstance(
-                    Certificates.keyStore(temp, name, "ip:127.0.0.1").toFile(), Certificates.PASSWORD.toCharArray());
+                    Certificates.keyStore(temp, name, "ip:127.0.0.1", algorithm).toFile(),
+                    Certificates.PASSWORD.toCharArray());
             return new Identity(
                     (PrivateKey) store.getKey("mykey", Certificates.PASSWORD.toCharArray()),
                     (X509Certificate) store.getCertificate("mykey"));
@@ -55,8 +59,8 @@ class UpstreamTlsTest {
 
     @BeforeAll
     static void makeIdentities() throws Exception {
-        server = Identity.make("server");
-        client = Identity.make("client");
+        server = Identity.make("server", "EC");
+        client = Identity.make("client", "EC");
     }
 
     @Test
@@ -91,6 +95,23 @@ class UpstreamTlsTest {
 
             pool.edit(tls("'caPem': '%s'", client.certPem()));
             pool.get("/").expectRefusal(502, "upstream_unreachable");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"RSA", "Ed25519"})
+    void bothSidesMayHaveOtherKindsOfKey(String algorithm) throws Exception {
+        Identity both = Identity.make(algorithm, algorithm);
+        try (TestUpstream upstream = new TestUpstream(SslContextBuilder.forServer(both.key(), both.certificate())
+                .sslProvider(SslProvider.JDK)
+                .trustManager(both.certificate())
+                .clientAuth(ClientAuth.REQUIRE)
+                .build())) {
+            upstream.answerAfter(0);
+            TestPool pool = pool("https://127.0.0.1:" + upstream.port());
+            pool.edit(tls(
+                    "'caPem': '%s', 'certPem': '%s', 'keyPem': '%s'", both.certPem(), both.certPem(), both.keyPem()));
+            pool.get("/").expect(200);
         }
     }
 

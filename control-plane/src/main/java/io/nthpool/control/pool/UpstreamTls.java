@@ -68,9 +68,13 @@ final class UpstreamTls {
                     requireNonNull(requireNonNull(PemContent.of(keyPem)).getPrivateKey());
             Signature signature =
                     Signature.getInstance(SIGNATURES.getOrDefault(key.getAlgorithm(), key.getAlgorithm()));
+            // Not empty, which older JDKs never verify under EdDSA.
+            byte[] message = certificate.getEncoded();
             signature.initSign(key);
+            signature.update(message);
             byte[] signed = signature.sign();
             signature.initVerify(certificate.getPublicKey());
+            signature.update(message);
             if (signature.verify(signed)) {
                 return;
             }

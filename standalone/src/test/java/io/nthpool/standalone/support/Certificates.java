@@ -13,6 +13,11 @@ public final class Certificates {
 
     /** A PKCS12 file with one self-signed key, {@code mykey}, for these subject alternative names. */
     public static Path keyStore(Path folder, String name, String names) throws IOException, InterruptedException {
+        return keyStore(folder, name, names, "EC");
+    }
+
+    public static Path keyStore(Path folder, String name, String names, String algorithm)
+            throws IOException, InterruptedException {
         Path file = folder.resolve(name + ".p12");
         String keytool =
                 Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
@@ -20,7 +25,7 @@ public final class Certificates {
                 keytool,
                 "-genkeypair",
                 "-keyalg",
-                "EC",
+                algorithm,
                 "-dname",
                 "CN=" + name,
                 "-ext",
