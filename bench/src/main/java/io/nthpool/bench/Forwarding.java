@@ -78,10 +78,31 @@ final class Forwarding {
                 "1,000 event streams, each of ten events in a second",
                 Load.get("/app/events").from(1000),
                 toApp);
+        cacheHits();
+    }
+
+    private void cacheHits() throws IOException, InterruptedException {
+        Load load = Load.get("/cached/").header("X-Nthpool-Cache-TTL", "300");
+        rounds.warmUp(stock, load, 0.15);
+        rounds.compare(
+                "A cache hit",
+                load,
+                2,
+                stock,
+                OtherProxies.haproxy(
+                        rounds.lab(),
+                        upstreams,
+                        false,
+                        "http-request cache-use answers\n http-response cache-store answers"),
+                ours);
     }
 
     void underTls() throws IOException, InterruptedException {
         compare("TLS from callers", Load.SMALL.over(Load.Protocol.HTTPS), ours);
+        compare(
+                "A new TLS connection for each request",
+                Load.SMALL.header("Connection", "close").over(Load.Protocol.HTTPS),
+                ours);
         rounds.warmUp(stock, Load.SMALL.over(Load.Protocol.HTTP_2), 0.25);
         rounds.warmUp(ours, Load.SMALL.over(Load.Protocol.HTTP_2), 0.125);
         compare("HTTP/2 callers", Load.SMALL.over(Load.Protocol.HTTP_2), ours);

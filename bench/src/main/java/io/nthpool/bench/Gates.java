@@ -46,8 +46,6 @@ final class Gates {
                 1,
                 plain,
                 pool("RPM fixed", "{\"rpm\": {\"mode\": \"fixed\", \"max\": 100000000}}"),
-                pool("RPM header", "{\"rpm\": {\"mode\": \"header\"}}"),
-                pool("Tokens", "{\"tpm\": {\"max\": 2000000000}}"),
                 pool(
                         "Adaptive, limit and RPM",
                         "{\"concurrency\": {\"mode\": \"adaptive\"}, \"rpm\": {\"mode\": \"adaptive\", \"max\": 100000000}}"),
@@ -57,17 +55,17 @@ final class Gates {
                         .adapting(load -> load.header(
                                 "X-Nthpool-Signature",
                                 sign(signing.get("signingSecret").asString()))),
-                pool("Cache hit", "{}").adapting(load -> load.header("X-Nthpool-Cache-TTL", "300")),
-                OtherProxies.haproxy(
-                                rounds.lab(),
-                                upstreams,
-                                false,
-                                "http-request cache-use answers\n http-response cache-store answers")
-                        .named("Cache hit, HAProxy"),
                 full.adapting(load -> load.header("X-Nthpool-No-Queue", "1")).refusing(),
                 OtherProxies.haproxy(rounds.lab(), upstreams, false, "http-request deny deny_status 429")
                         .named("Refused, HAProxy")
                         .refusing());
+        rounds.compare(
+                "A chat completion: JSON of 1.5 KB each way, with usage and OpenAI's rate headers",
+                Load.get("/chat").with("wrk.method = 'POST'; wrk.body = '" + Upstreams.CHAT + "'"),
+                1,
+                plain,
+                pool("Tokens", "{\"tpm\": {\"max\": 2000000000}}"),
+                pool("RPM header, with tokens", "{\"rpm\": {\"mode\": \"header\"}}"));
     }
 
     void waiters() throws IOException, InterruptedException {

@@ -110,7 +110,7 @@ final class Nthpool implements AutoCloseable {
 
     String poolOfNewTenant(String tenant, int upstream) {
         api(tenant, "PUT", "", LOOPBACK);
-        return pool(tenant, "only", upstream, 8, "{}");
+        return pool(tenant, "only", upstream, 64, "{}");
     }
 
     HttpResponse<String> call(Gateway gateway, String key, String method, String path, String body, String... headers) {

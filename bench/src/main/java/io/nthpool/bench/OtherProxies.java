@@ -52,7 +52,7 @@ final class OtherProxies {
         return haproxy(lab, upstreams, false, "use_backend limited", backend("limited", upstream, limit));
     }
 
-    /** With a backend for each key, and so with connections of its own, as a pool has. */
+    /** With a backend for each key, and so with connections of its own, as a tenant has. */
     static Contender haproxyByKey(Lab lab, Upstreams upstreams, List<String> keys)
             throws IOException, InterruptedException {
         return haproxy(
@@ -134,7 +134,14 @@ final class OtherProxies {
         Stream.of(
                         ROUTES.formatted(0, "http", upstreams.plain(), "/,/files/**"),
                         ROUTES.formatted(1, "https", upstreams.tls(), "/tls/**"),
-                        ROUTES.formatted(2, "http", upstreams.app().port(), "/app/**"))
+                        ROUTES.formatted(2, "http", upstreams.app().port(), "/app/**"),
+                        ROUTES.formatted(3, "http", upstreams.plain(), "/cached/**"),
+                        Stream.of(
+                                        "routes[3].filters[0]=LocalResponseCache=300s,16MB",
+                                        "filter.local-response-cache.enabled=true",
+                                        "global-filter.local-response-cache.enabled=false")
+                                .map(setting -> "--spring.cloud.gateway.server.webflux." + setting)
+                                .collect(Collectors.joining(" ")))
                 .forEach(route -> command.addAll(List.of(route.split(" ", -1))));
         if (tls) {
             command.addAll(List.of(

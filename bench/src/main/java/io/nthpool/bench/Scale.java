@@ -7,6 +7,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ForkJoinPool;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -21,20 +23,37 @@ final class Scale {
             throws IOException, InterruptedException {
         System.out.printf("%n%d pools with a key each%n", pools);
         nthpool.startControlPlane(Lab.BOTH_CORES);
-        ForkJoinPool writers = new ForkJoinPool(WRITERS);
-        List<String> keys = writers.submit(() -> IntStream.range(0, pools)
-                        .parallel()
-                        .mapToObj(index -> nthpool.pool("p" + index, upstreams.plain(), 64, "{}"))
-                        .toList())
-                .join();
-        writers.shutdown();
+        List<String> keys = made(pools, index -> nthpool.pool("p" + index, upstreams.plain(), 64, "{}"));
+        editsAndReads(nthpool, pools);
+        List<String> tenantsKeys = made(pools / 10, index -> nthpool.poolOfNewTenant("t" + index, upstreams.plain()));
+        traffic(nthpool, upstreams, rounds, keys, tenantsKeys);
+        rounds.compare(
+                "HAProxy, requests to each backend in turn",
+                Load.SMALL,
+                1,
+                spreads(OtherProxies.haproxyByKey(rounds.lab(), upstreams, keys), keys)
+                        .toArray(Contender[]::new));
+    }
 
+    private static List<String> made(int count, IntFunction<String> poolWithKey) {
+        ForkJoinPool writers = new ForkJoinPool(WRITERS);
+        try {
+            return writers.submit(() -> IntStream.range(0, count)
+                            .parallel()
+                            .mapToObj(poolWithKey)
+                            .toList())
+                    .join();
+        } finally {
+            writers.shutdown();
+        }
+    }
+
+    private static void editsAndReads(Nthpool nthpool, int pools) throws IOException, InterruptedException {
         List<Nthpool.Gateway> three = new ArrayList<>();
         while (three.size() < 3) {
             three.add(nthpool.startGateway(Lab.BOTH_CORES, Map.of()));
         }
-        // A write answers when every gateway has applied it, so this is an upper bound on the time until it is in
-        // force.
+        // A write answers when every gateway has applied it, which bounds the time until it is in force.
         Random random = new Random(1);
         Timings.of(
                         EDITS,
@@ -54,7 +73,12 @@ final class Scale {
             gateway.process().destroy();
         }
         three.forEach(gateway -> gateway.process().onExit().join());
+    }
 
+    /** Each contender is the same gateway, but for the first. It is gone afterwards, and its connections with it. */
+    private static void traffic(
+            Nthpool nthpool, Upstreams upstreams, Rounds rounds, List<String> keys, List<String> tenantsKeys)
+            throws IOException, InterruptedException {
         Nthpool.Gateway lone = nthpool.startGateway(Lab.PROXY_CORE, Map.of());
         nthpool.pinControlPlane(Lab.LOAD_CORE);
         try (Nthpool small = new Nthpool(rounds.lab())) {
@@ -68,20 +92,17 @@ final class Scale {
                     "Nthpool, requests to each pool in turn",
                     Load.SMALL,
                     1,
-                    Stream.concat(Stream.of(onePool), spreads(ours, keys)).toArray(Contender[]::new));
+                    Stream.of(
+                                    Stream.of(onePool),
+                                    spreads(ours, keys),
+                                    spreads(ours, tenantsKeys).map(spread -> spread.named("Tenants: " + spread.name())))
+                            .flatMap(Function.identity())
+                            .toArray(Contender[]::new));
             Timings.of(3, index -> nthpool.scrape(lone)).print("A metrics scrape, when every pool has had traffic");
             Timings.of(10, index -> nthpool.api("GET", "/usage?groupBy=pool", ""))
                     .print("GET /usage?groupBy=pool");
-
-            // The upstream has no room for both proxies' connections.
-            lone.process().destroyForcibly().waitFor();
-            rounds.compare(
-                    "HAProxy, requests to each backend in turn",
-                    Load.SMALL,
-                    1,
-                    spreads(OtherProxies.haproxyByKey(rounds.lab(), upstreams, keys), keys)
-                            .toArray(Contender[]::new));
         }
+        lone.process().destroyForcibly().waitFor();
     }
 
     private static Stream<Contender> spreads(Contender proxy, List<String> keys) {
