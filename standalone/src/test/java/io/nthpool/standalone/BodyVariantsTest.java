@@ -5,10 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.nthpool.standalone.support.Answer;
 import io.nthpool.standalone.support.Api;
 import io.nthpool.standalone.support.Stack;
+import io.nthpool.standalone.support.Wire;
+import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -55,6 +58,15 @@ class BodyVariantsTest {
             assertThat(API.put(thing.path, variant).expect(200).body())
                     .as(variant)
                     .isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void aPutWithNoBodyAtAllMakesTheDefault() throws IOException {
+        try (Wire wire = new Wire(Stack.CONTROL.port())) {
+            wire.send("PUT /api/v1/tenants/%s HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n\r\n"
+                    .formatted(Stack.uniqueName(), API.token()));
+            assertThat(wire.answer().expect(201).json().get("allowedNetworks")).isEmpty();
         }
     }
 

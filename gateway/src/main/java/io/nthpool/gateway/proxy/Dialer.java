@@ -13,6 +13,7 @@ import io.netty.channel.EventLoop;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
+import io.netty.handler.ssl.SslProvider;
 import io.netty.resolver.AddressResolverGroup;
 import io.netty.resolver.dns.DnsAddressResolverGroup;
 import io.netty.resolver.dns.DnsNameResolverBuilder;
@@ -64,10 +65,12 @@ public final class Dialer implements AutoCloseable {
                 .ttl(0, MAX_DNS_TTL_SECONDS));
     }
 
-    /** Makes a client context check the server's name. */
+    /** Makes a client context check the server's name. It is the JDK's, since BoringSSL refuses servers with some kinds of key. */
     public static SslContext verifying(SslContextBuilder client) {
         try {
-            return client.endpointIdentificationAlgorithm("HTTPS").build();
+            return client.sslProvider(SslProvider.JDK)
+                    .endpointIdentificationAlgorithm("HTTPS")
+                    .build();
         } catch (SSLException e) {
             throw new UncheckedIOException(e);
         }
