@@ -10,8 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.stream.Collectors;
-import org.springframework.jdbc.core.JdbcTemplate;
+import java.util.function.ToLongFunction;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.annotation.Transactional;
@@ -23,11 +22,9 @@ public class UsageStore {
     private static final String SLACK = "interval '15 seconds'";
 
     private final JdbcClient jdbc;
-    private final JdbcTemplate batches;
 
-    UsageStore(JdbcClient jdbc, JdbcTemplate batches) {
+    UsageStore(JdbcClient jdbc) {
         this.jdbc = jdbc;
-        this.batches = batches;
     }
 
     @Transactional
@@ -76,31 +73,30 @@ public class UsageStore {
     private void add(List<UsageApi.Line> lines) {
         // Batches take turns, since two that touched the same rows in different orders would deadlock.
         jdbc.sql("lock table usage_month in exclusive mode").update();
-        batches.batchUpdate(
-                """
-                insert into usage_day as stored values (?, ?, ?, ?, ?, ?, ?, ?) on conflict (tenant_id, day, pool, key_id) do update set
-                requests = stored.requests + excluded.requests, cache_hits = stored.cache_hits + excluded.cache_hits,
-                tokens = stored.tokens + excluded.tokens, refusals = stored.refusals + excluded.refusals""",
-                lines.stream()
-                        .map(line -> new Object[] {
-                            line.account().tenant(), line.day(), line.account().pool(),
-                                    line.account().key(),
-                            line.counts().requests(), line.counts().cacheHits(),
-                                    line.counts().tokens(), line.counts().refusals()
-                        })
-                        .toList());
-        Map<List<Object>, Long> byMonth = lines.stream()
-                .collect(Collectors.groupingBy(
-                        line -> List.of(
-                                line.day().withDayOfMonth(1), line.account().tenant()),
-                        Collectors.summingLong(line -> line.counts().requests())));
-        batches.batchUpdate(
-                """
-                insert into usage_month as stored values (?, ?, ?, clock_timestamp()) on conflict (month, tenant_id) do update set
-                requests = stored.requests + excluded.requests, changed_at = excluded.changed_at""",
-                byMonth.entrySet().stream()
-                        .map(sum ->
-                                new Object[] {sum.getKey().get(0), sum.getKey().get(1), sum.getValue()})
-                        .toList());
+        // One statement, since every key that has traffic has a line each second.
+        jdbc.sql("""
+                        with line (tenant_id, day, pool, key_id, requests) as (
+                          select * from unnest(?::uuid[], ?::date[], ?::text[], ?::uuid[], ?::bigint[], ?::bigint[], ?::bigint[], ?::bigint[])),
+                        days as (
+                          insert into usage_day as stored select * from line on conflict (tenant_id, day, pool, key_id) do update set
+                          requests = stored.requests + excluded.requests, cache_hits = stored.cache_hits + excluded.cache_hits,
+                          tokens = stored.tokens + excluded.tokens, refusals = stored.refusals + excluded.refusals)
+                        insert into usage_month as stored
+                        select date_trunc('month', day::timestamp)::date, tenant_id, sum(requests), clock_timestamp() from line group by 1, 2
+                        on conflict (month, tenant_id) do update set
+                        requests = stored.requests + excluded.requests, changed_at = excluded.changed_at""")
+                .param(lines.stream().map(line -> line.account().tenant()).toArray(UUID[]::new))
+                .param(lines.stream().map(line -> line.day().toString()).toArray(String[]::new))
+                .param(lines.stream().map(line -> line.account().pool()).toArray(String[]::new))
+                .param(lines.stream().map(line -> line.account().key()).toArray(UUID[]::new))
+                .param(column(lines, UsageApi.Counts::requests))
+                .param(column(lines, UsageApi.Counts::cacheHits))
+                .param(column(lines, UsageApi.Counts::tokens))
+                .param(column(lines, UsageApi.Counts::refusals))
+                .update();
+    }
+
+    private static long[] column(List<UsageApi.Line> lines, ToLongFunction<UsageApi.Counts> count) {
+        return lines.stream().map(UsageApi.Line::counts).mapToLong(count).toArray();
     }
 }

@@ -116,6 +116,7 @@ public final class PoolCounts {
         return new Histogram(ClassicHistogramBuckets.of(BUCKET_SECONDS, counts), cells.get(start) / 1e6);
     }
 
+    @SuppressWarnings("EnumOrdinal") // An index that never leaves this process.
     private static int cellOf(Where where, Outcome outcome) {
         return OUTCOMES + 2 * outcome.ordinal() + where.ordinal();
     }
