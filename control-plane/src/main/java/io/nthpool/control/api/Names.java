@@ -1,5 +1,7 @@
 package io.nthpool.control.api;
 
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** The names of tenants and pools, and subdomains: DNS labels without the {@code --} that joins two of them. */
@@ -9,6 +11,11 @@ public final class Names {
     private static final Pattern LABEL = Pattern.compile("[a-z0-9]+(-[a-z0-9]+)*");
 
     private Names() {}
+
+    /** Keeps what cannot be a name, such as text with a NUL in it, away from the database. */
+    public static <T> Optional<T> find(String name, Function<String, Optional<T>> query) {
+        return isValid(name) ? query.apply(name) : Optional.empty();
+    }
 
     public static boolean isValid(String name) {
         return name.length() <= MAX_LABEL && LABEL.matcher(name).matches();

@@ -108,9 +108,7 @@ public class BudgetService {
 
     Budget require(String tenant, String name) {
         UUID tenantId = tenants.idOf(tenant);
-        return Optional.of(name)
-                .filter(Names::isValid)
-                .flatMap(valid -> budgets.findByTenantIdAndName(tenantId, valid))
+        return Names.find(name, valid -> budgets.findByTenantIdAndName(tenantId, valid))
                 .orElseThrow(() -> ApiException.notFound("budget"));
     }
 }

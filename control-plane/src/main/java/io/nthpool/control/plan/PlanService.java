@@ -79,7 +79,7 @@ public class PlanService {
     }
 
     private Optional<StoredPlan> stored(String name) {
-        return Optional.of(name).filter(Names::isValid).flatMap(plans::findById);
+        return Names.find(name, plans::findById);
     }
 
     private static void requireEditable(String name) {

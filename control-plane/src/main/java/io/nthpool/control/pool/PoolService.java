@@ -182,7 +182,7 @@ public class PoolService {
 
     private Optional<Pool> find(String tenant, String name) {
         UUID tenantId = tenants.idOf(tenant);
-        return Optional.of(name).filter(Names::isValid).flatMap(valid -> pools.findByTenantIdAndName(tenantId, valid));
+        return Names.find(name, valid -> pools.findByTenantIdAndName(tenantId, valid));
     }
 
     private void store(

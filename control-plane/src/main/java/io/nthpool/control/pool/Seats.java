@@ -5,7 +5,6 @@ import io.nthpool.control.api.Names;
 import io.nthpool.control.ledger.Entry;
 import io.nthpool.model.settings.BudgetMode;
 import io.nthpool.model.settings.PoolSettings;
-import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -41,16 +40,15 @@ public class Seats {
         String name = settings.budget();
         return name == null
                 ? null
-                : Optional.of(name)
-                        .filter(Names::isValid)
-                        .flatMap(valid -> jdbc.sql(
-                                        "select id, mode, slots from budget where tenant_id = ? and name = ?")
-                                .params(tenantId, valid)
-                                .query((row, index) -> new Terms(
-                                        row.getObject(1, UUID.class),
-                                        BudgetMode.valueOf(row.getString(2)),
-                                        row.getInt(3)))
-                                .optional())
+                : Names.find(
+                                name,
+                                valid -> jdbc.sql("select id, mode, slots from budget where tenant_id = ? and name = ?")
+                                        .params(tenantId, valid)
+                                        .query((row, index) -> new Terms(
+                                                row.getObject(1, UUID.class),
+                                                BudgetMode.valueOf(row.getString(2)),
+                                                row.getInt(3)))
+                                        .optional())
                         .orElseThrow(() -> ApiException.invalid(
                                 "budget", "must be null or the name of one of the tenant's budgets"));
     }

@@ -107,10 +107,7 @@ public class TenantService {
     }
 
     private Tenant require(String name) {
-        return Optional.of(name)
-                .filter(Names::isValid)
-                .flatMap(tenants::findByName)
-                .orElseThrow(() -> ApiException.notFound("tenant"));
+        return Names.find(name, tenants::findByName).orElseThrow(() -> ApiException.notFound("tenant"));
     }
 
     private PlanView planOf(Tenant tenant) {

@@ -95,9 +95,7 @@ public class WebhookService {
     }
 
     private Optional<Webhook> find(UUID tenantId, String name) {
-        return Optional.of(name)
-                .filter(Names::isValid)
-                .flatMap(valid -> webhooks.findByTenantIdAndName(tenantId, valid));
+        return Names.find(name, valid -> webhooks.findByTenantIdAndName(tenantId, valid));
     }
 
     private static WebhookSettings recorded(Webhook webhook) {

@@ -309,7 +309,7 @@ public final class Gate {
             }
             waiter.decision = isSparedLocked(waiter.claim, now)
                     ? grantLocked(waiter.claim, now)
-                    : inChargeLocked(now) ? WaitingRules.TIMED_OUT : WaitingRules.NO_OWNER;
+                    : inChargeLocked(now) ? WaitingRules.TIMED_OUT : Refusal.NO_OWNER;
             return thenDispatchLocked(List.of(waiter));
         });
     }

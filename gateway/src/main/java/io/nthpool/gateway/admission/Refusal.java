@@ -5,4 +5,7 @@ package io.nthpool.gateway.admission;
  *
  * @param retryAfterSeconds 0 for no {@code Retry-After}
  */
-public record Refusal(Outcome outcome, String message, long retryAfterSeconds) implements Decision {}
+public record Refusal(Outcome outcome, String message, long retryAfterSeconds) implements Decision {
+    public static final Refusal NO_OWNER =
+            Outcome.POOL_UNAVAILABLE.because("No gateway could take charge of the pool within the wait budget", 5);
+}

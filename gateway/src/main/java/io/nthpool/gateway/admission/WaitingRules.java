@@ -7,8 +7,6 @@ import org.jspecify.annotations.Nullable;
 final class WaitingRules {
     static final Refusal TIMED_OUT =
             Outcome.QUEUE_TIMEOUT.because("No slot or rate allowance became free within the wait budget");
-    static final Refusal NO_OWNER =
-            Outcome.POOL_UNAVAILABLE.because("No gateway could take charge of the pool within the wait budget", 5);
 
     private static final long SECOND = 1_000_000_000L;
 

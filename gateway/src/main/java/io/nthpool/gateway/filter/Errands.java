@@ -26,8 +26,6 @@ final class Errands {
             "The control plane or its database cannot be reached, and nothing was stored", 2);
     private static final Refusal IN_DOUBT = Outcome.POOL_UNAVAILABLE.because(
             "The control plane did not answer, so the commit is in doubt: it may or may not have been stored", 2);
-    private static final Refusal NO_OWNER =
-            Outcome.POOL_UNAVAILABLE.because("No gateway could take charge of the pool within the wait budget", 5);
     private static final long LEAST_PATIENCE_NANOS = Duration.ofSeconds(1).toNanos();
     private static final long REROUTE_MILLIS = 50;
 
@@ -95,7 +93,7 @@ final class Errands {
     static Mono<Void> rerouteSoon(Passage passage) {
         Ticket ticket = passage.ticket();
         if (System.nanoTime() - ticket.arrivedAt() > Math.max(ticket.budgetNanos(), LEAST_PATIENCE_NANOS)) {
-            return passage.refuse(NO_OWNER);
+            return passage.refuse(Refusal.NO_OWNER);
         }
         return Mono.<Boolean>create(
                         sink -> passage.call().loop().schedule(() -> sink.success(true), REROUTE_MILLIS, MILLISECONDS))

@@ -14,7 +14,6 @@ import tools.jackson.core.JsonToken;
  * @param declared whether the caller gave the figure itself
  */
 public record TokenEstimate(long input, long total, boolean declared) {
-    public static final TokenEstimate NONE = new TokenEstimate(0, 0, false);
     public static final long MAX = 1_000_000_000;
 
     static final int BYTES_PER_TOKEN = 4;
