@@ -88,7 +88,7 @@ public final class Catalog {
 
     /** Every pool that can have requests running. Safe from any thread. */
     public Stream<LivePool> allPools() {
-        return Stream.concat(pools.values().stream(), retired.values().stream()).distinct();
+        return Stream.concat(pools.values().stream(), retired.values().stream());
     }
 
     public void apply(ConfigUpdate update) {

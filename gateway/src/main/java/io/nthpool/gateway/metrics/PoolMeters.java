@@ -5,7 +5,9 @@ import io.nthpool.gateway.admission.Readings;
 import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
+import java.util.HashSet;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -28,7 +30,6 @@ public final class PoolMeters implements MultiCollector {
             boolean hasReadings,
             boolean circuitOpen) {}
 
-    /** @param pools gives no two with the same names */
     public PoolMeters(Supplier<Stream<View>> pools) {
         this.pools = pools;
     }
@@ -36,8 +37,13 @@ public final class PoolMeters implements MultiCollector {
     @Override
     public MetricSnapshots collect() {
         Scrape scrape = new Scrape();
+        Set<Labels> seen = new HashSet<>();
         pools.get().forEach(pool -> {
             Labels labels = Labels.of("pool", pool.pool(), "tenant", pool.tenant());
+            if (!seen.add(labels)) {
+                // It has been deleted, or made again, during this scrape.
+                return;
+            }
             Gate.Load load = pool.gate().load();
             addLoad(scrape, labels, load, pool.locks());
             addCounts(scrape, labels, pool.counts());
