@@ -16,6 +16,7 @@ import io.nthpool.standalone.support.Wire;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.SocketException;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
@@ -35,6 +36,8 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** One gateway with 256 MiB each of heap and direct memory, which exits if either runs out. */
 @Timeout(300)
@@ -150,6 +153,43 @@ class SmallGatewayIT {
         }
         await().until(() -> gateway.node.metric("nthpool_reserved_bytes") == 0);
         api.delete(greedy.path()).expect(204);
+    }
+
+    /** Unbounded, the first would take 500 MiB of heap, and the second as much in buffers. */
+    @ParameterizedTest
+    @CsvSource({"false, 400", "true, 3000"})
+    void headsThatNeverFinishLeaveRoomForRequests(boolean http2, int count) throws Exception {
+        String frame = "\0\100\0%c\0\0\0\0\1" + "x".repeat(16_384);
+        String head = http2
+                ? "PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n\0\0\0\4\0\0\0\0\0" + frame.formatted(1)
+                        + frame.formatted(9).repeat(8)
+                : "GET / HTTP/1.1\r\n" + "a:b\r\n".repeat(20_000);
+        upstream.answerAfter(0);
+        TestPool pool = pool();
+        double filesBefore = gateway.node.metric("process_files_open_files");
+        for (int i = 0; i < count; i++) {
+            Wire wire = new Wire(pool.port());
+            connections.add(wire);
+            try {
+                wire.send(head);
+            } catch (SocketException closedMeanwhile) {
+                // As most are.
+            }
+        }
+        await().until(() -> gateway.node.metric("process_files_open_files") < filesBefore + count / 10.0);
+        pool.get("/").expect(200);
+
+        for (AutoCloseable connection : connections) {
+            connection.close();
+        }
+        await().ignoreExceptions().until(() -> {
+            try (Wire slow = new Wire(pool.port())) {
+                String request = pool.head("GET", "/");
+                slow.send(request.substring(0, 40));
+                Thread.sleep(100);
+                return slow.send(request.substring(40)).answer().status() == 200;
+            }
+        });
     }
 
     @Test

@@ -33,7 +33,9 @@ public final class Call {
             Outcome.BAD_REQUEST.because("The request's chunked framing is malformed");
 
     private static final int CALL_BYTES = 4096;
-    private static final int HEADER_BYTES = 128;
+    static final int HEADER_BYTES = 128;
+    /** One is in the decoder's buffer. */
+    static final int COPIES_OF_TEXT = 2;
 
     /** The part of the gateway that has the call in hand. */
     public interface Holder {
@@ -105,13 +107,14 @@ public final class Call {
         return arrivedAt;
     }
 
-    /** About what the call, its connection and its head take up in memory. Text counts twice, for the decoder's buffer. */
+    /** About what the call, its connection and its head take up in memory. */
     public long headBytes() {
-        long bytes = CALL_BYTES + 2L * target.length();
+        long bytes = CALL_BYTES + (long) COPIES_OF_TEXT * target.length();
         for (var headers = request.headers().iteratorCharSequence(); headers.hasNext(); ) {
             var header = headers.next();
             bytes += HEADER_BYTES
-                    + 2L * (header.getKey().length() + header.getValue().length());
+                    + (long) COPIES_OF_TEXT
+                            * (header.getKey().length() + header.getValue().length());
         }
         return bytes;
     }

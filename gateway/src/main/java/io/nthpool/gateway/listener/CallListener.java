@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 public final class CallListener {
     private final ChannelGroup connections = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
 
+    private final MemoryBudget unfinishedHeads =
+            new MemoryBudget(Runtime.getRuntime().maxMemory() / 8);
     private final Channel server;
 
     /**
@@ -44,7 +46,9 @@ public final class CallListener {
                         if (tls != null) {
                             channel.pipeline().addLast(tls.get().newHandler(channel.alloc()));
                         }
-                        channel.pipeline().addLast(new ProtocolSelector(extraHeaderBytes, handler));
+                        channel.pipeline()
+                                .addLast(new ProtocolSelector(
+                                        extraHeaderBytes, new UnfinishedHead(unfinishedHeads), handler));
                     }
                 })
                 .bind(address)

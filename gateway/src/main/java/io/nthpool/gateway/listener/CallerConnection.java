@@ -58,6 +58,9 @@ abstract class CallerConnection extends ChannelInboundHandlerAdapter implements 
     /** Takes the protocol's own traces out of a new request, and says why it cannot be served, if so. */
     abstract @Nullable Refusal inspect(HttpRequest request);
 
+    /** A message has come or is going. */
+    void moved() {}
+
     @Override
     public final EventLoop loop() {
         return channel.eventLoop();
@@ -70,6 +73,7 @@ abstract class CallerConnection extends ChannelInboundHandlerAdapter implements 
 
     @Override
     public final void write(HttpObject message) {
+        moved();
         channel.write(message, channel.voidPromise());
     }
 
@@ -96,6 +100,7 @@ abstract class CallerConnection extends ChannelInboundHandlerAdapter implements 
 
     @Override
     public final void channelRead(ChannelHandlerContext ctx, Object message) {
+        moved();
         if (!(message instanceof HttpObject http)) {
             ReferenceCountUtil.release(message);
         } else if (backlog.isEmpty() && canAccept(http)) {

@@ -8,7 +8,6 @@ import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMessageDecoderResult;
 import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpRequestDecoder;
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseEncoder;
 import io.netty.handler.codec.http.HttpUtil;
@@ -35,12 +34,9 @@ final class Http1Connection extends CallerConnection {
         super(channel, handler);
     }
 
-    static void install(ChannelPipeline pipeline, int extraHeaderBytes, Consumer<Call> handler) {
+    static void install(ChannelPipeline pipeline, RequestDecoder decoder, Consumer<Call> handler) {
         Http1Connection connection = new Http1Connection(pipeline.channel(), handler);
-        pipeline.addLast(
-                new HttpRequestDecoder(HttpLimits.decoderConfig(extraHeaderBytes)),
-                connection.new Encoder(),
-                connection);
+        pipeline.addLast(decoder, connection.new Encoder(), connection);
     }
 
     @Override

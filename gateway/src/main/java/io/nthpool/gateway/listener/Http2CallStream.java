@@ -22,11 +22,18 @@ final class Http2CallStream extends CallerConnection {
 
     private final Http2StreamChannel stream;
     private final Http2FrameCodec codec;
+    private final Http2Intake intake;
 
-    Http2CallStream(Http2StreamChannel stream, Http2FrameCodec codec, Consumer<Call> handler) {
+    Http2CallStream(Http2StreamChannel stream, Http2FrameCodec codec, Http2Intake intake, Consumer<Call> handler) {
         super(stream, handler);
         this.stream = stream;
         this.codec = codec;
+        this.intake = intake;
+    }
+
+    @Override
+    void moved() {
+        intake.streamMoved();
     }
 
     @Override

@@ -28,6 +28,9 @@ final class Http2Connection extends ChannelInboundHandlerAdapter {
     /** What a waiting request may send before the gateway reads any of it. */
     static final int WAITING_WINDOW = 32 * 1024;
 
+    /** Above our own limits, so that a request just past them gets our answer rather than the codec's. */
+    static final long MAX_HEADER_LIST = 2L * (HttpLimits.MAX_LINE + HttpLimits.MAX_HEADERS);
+
     private static final int MAX_STREAMS = 10_000;
 
     private final Http2FrameCodec codec;
@@ -38,12 +41,11 @@ final class Http2Connection extends ChannelInboundHandlerAdapter {
         this.idle = new Deadline(channel.eventLoop(), () -> closeIfIdle(channel));
     }
 
-    static void install(ChannelPipeline pipeline, Consumer<Call> handler) {
+    static void install(ChannelPipeline pipeline, Http2Intake intake, Consumer<Call> handler) {
         Http2Settings settings = new Http2Settings()
                 .maxConcurrentStreams(MAX_STREAMS)
                 .initialWindowSize(WAITING_WINDOW)
-                // Above our own limits, so that a request just past them gets our answer rather than the codec's.
-                .maxHeaderListSize(2L * (HttpLimits.MAX_LINE + HttpLimits.MAX_HEADERS));
+                .maxHeaderListSize(MAX_HEADER_LIST);
         Http2FrameCodec codec = Http2FrameCodecBuilder.forServer()
                 .initialSettings(settings)
                 .gracefulShutdownTimeoutMillis(-1)
@@ -54,12 +56,13 @@ final class Http2Connection extends ChannelInboundHandlerAdapter {
                 stream.pipeline()
                         .addLast(
                                 new Http2StreamFrameToHttpObjectCodec(true),
-                                new Http2CallStream(stream, codec, handler));
+                                new Http2CallStream(stream, codec, intake, handler));
             }
         };
         // The answers that one turn of the event loop has for this connection leave in one write.
         pipeline.addLast(new FlushConsolidationHandler(DEFAULT_EXPLICIT_FLUSH_AFTER_FLUSHES, true));
-        pipeline.addLast(codec, new Http2MultiplexHandler(streams), new Http2Connection(pipeline.channel(), codec));
+        pipeline.addLast(
+                intake, codec, new Http2MultiplexHandler(streams), new Http2Connection(pipeline.channel(), codec));
     }
 
     @Override
