@@ -26,7 +26,7 @@ record Rounds(Lab lab, int warmUpSeconds, int rounds, int seconds) {
         for (int round = -1; round < rounds; round++) {
             for (Contender contender : contenders) {
                 Turn turn = Turn.take(lab, contender, load, seconds);
-                if (turn.errors() != (contender.refuses() ? turn.requests() : 0)) {
+                if (turn.requests() == 0 || turn.errors() != (contender.refuses() ? turn.requests() : 0)) {
                     throw new IOException(contender.name() + " gave the wrong answers: " + turn);
                 }
                 if (round >= 0) {

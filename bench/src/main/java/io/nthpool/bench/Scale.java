@@ -27,12 +27,6 @@ final class Scale {
         editsAndReads(nthpool, pools);
         List<String> tenantsKeys = made(pools / 10, index -> nthpool.poolOfNewTenant("t" + index, upstreams.plain()));
         traffic(nthpool, upstreams, rounds, keys, tenantsKeys);
-        rounds.compare(
-                "HAProxy, requests to each backend in turn",
-                Load.SMALL,
-                1,
-                spreads(OtherProxies.haproxyByKey(rounds.lab(), upstreams, keys), keys)
-                        .toArray(Contender[]::new));
     }
 
     private static List<String> made(int count, IntFunction<String> poolWithKey) {
@@ -75,7 +69,7 @@ final class Scale {
         three.forEach(gateway -> gateway.process().onExit().join());
     }
 
-    /** Each contender is the same gateway, but for the first. It is gone afterwards, and its connections with it. */
+    /** Comes last, since closing its second Nthpool stops all of the lab's processes. */
     private static void traffic(
             Nthpool nthpool, Upstreams upstreams, Rounds rounds, List<String> keys, List<String> tenantsKeys)
             throws IOException, InterruptedException {
@@ -101,8 +95,15 @@ final class Scale {
             Timings.of(3, index -> nthpool.scrape(lone)).print("A metrics scrape, when every pool has had traffic");
             Timings.of(10, index -> nthpool.api("GET", "/usage?groupBy=pool", ""))
                     .print("GET /usage?groupBy=pool");
+            // The upstream has no room for both proxies' connections.
+            lone.process().destroyForcibly().waitFor();
+            rounds.compare(
+                    "HAProxy, requests to each backend in turn",
+                    Load.SMALL,
+                    1,
+                    spreads(OtherProxies.haproxyByKey(rounds.lab(), upstreams, keys), keys)
+                            .toArray(Contender[]::new));
         }
-        lone.process().destroyForcibly().waitFor();
     }
 
     private static Stream<Contender> spreads(Contender proxy, List<String> keys) {
