@@ -184,10 +184,11 @@ class SmallGatewayIT {
         }
         await().ignoreExceptions().until(() -> {
             try (Wire slow = new Wire(pool.port())) {
-                String request = pool.head("GET", "/");
-                slow.send(request.substring(0, 40));
+                // Large enough to need the budget, which must have been given back.
+                String request = pool.head("GET", "/", "X-Large: " + "x".repeat(12_000));
+                slow.send(request.substring(0, 10_000));
                 Thread.sleep(100);
-                return slow.send(request.substring(40)).answer().status() == 200;
+                return slow.send(request.substring(10_000)).answer().status() == 200;
             }
         });
     }
